@@ -1,0 +1,70 @@
+"""Array types and small operations that the whole engine shares.
+
+Dimensions: N respondents, J questions, C options (of the widest question; narrower ones are padded
+with probability 0), K profiles. An answer is an option's position from 0, or MISSING.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+# Told the share of the work that is done. It may raise, to abandon the work.
+Progress = Callable[[float], None]
+
+MISSING = -1
+TINY = 1e-300
+
+
+def ignore_progress(share: float) -> None:
+    pass
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    """The progress of a step that takes the whole from `start` to `end`."""
+    return lambda share: progress(start + (end - start) * share)
+
+
+def option_mask(sizes: Ints) -> Mask:
+    """(J, C): which options exist."""
+    return np.arange(sizes.max()) < sizes[:, None]
+
+
+def one_hot(answers: Ints, width: int) -> Mask:
+    """(N, J) -> (N, J, C), all false where the answer is missing."""
+    return answers[:, :, None] == np.arange(width, dtype=answers.dtype)
+
+
+def softmax(scores: Floats) -> Floats:
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def safe_log(probabilities: Floats) -> Floats:
+    return np.log(np.maximum(probabilities, TINY))
+
+
+def entropy(probabilities: Floats) -> Floats:
+    """In nats, over the last axis."""
+    return -np.einsum("...c,...c->...", probabilities, safe_log(probabilities))
+
+
+def row_blocks(rows: int, cells_per_row: int, cells: int = 1_000_000) -> Iterator[slice]:
+    """Slices of rows whose working arrays stay near the processor's cache."""
+    step = max(1, cells // max(1, cells_per_row))
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def check_answers(answers: Ints, sizes: Ints) -> None:
+    if answers.ndim != 2 or answers.shape[1] != len(sizes):
+        raise ValueError(f"Answers have shape {answers.shape}; expected (respondents, {len(sizes)}).")
+    wrong = (answers < MISSING) | (answers >= sizes)
+    if wrong.any():
+        row, question = np.argwhere(wrong)[0]
+        raise ValueError(
+            f"Row {row}, question {question} holds {answers[row, question]}; "
+            f"expected {MISSING} for missing or 0 to {sizes[question] - 1}."
+        )

@@ -1,0 +1,34 @@
+"""The one protocol behind which a model is questioned, by the web page and the replay alike."""
+
+from typing import Protocol
+
+from .arrays import Floats, Ints
+
+
+class Belief(Protocol):
+    """What is known of N respondents, given their answers so far."""
+
+    @property
+    def probabilities(self) -> Floats:
+        """(N, K): the distribution over profiles. Its largest entry is the confidence."""
+
+    def gains(self, rows: Ints, chunk: Ints) -> Floats:
+        """(len(rows), J): each question's expected KL divergence, in nats.
+
+        `chunk` (len(rows), m) holds the questions already chosen for the page; the gain is averaged
+        over their possible answers. Entries for answered and chosen questions mean nothing.
+        """
+
+    def questions_left(self, threshold: float) -> Floats:
+        """(N,): about how many more answers it takes to pass the threshold."""
+
+
+class Predictor(Protocol):
+    @property
+    def longest_chunk(self) -> int:
+        """The most questions that it can weigh together."""
+
+    def believe(self, answers: Ints) -> Belief: ...
+
+    def predict(self, answers: Ints) -> Floats:
+        """(N, J, C): a distribution for each question's answer. It means nothing for answered ones."""

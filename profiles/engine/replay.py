@@ -1,0 +1,65 @@
+"""Run recorded responses through the adaptive questioning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import MISSING, Floats, Ints, Mask, row_blocks
+from .predictor import Predictor
+from .questioning import NO_QUESTION, Rule, assess, choose_chunks
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    order: Ints  # (N, J): the questions as asked, padded with NO_QUESTION
+    answers: Ints  # (N, J): what had been answered at the stop
+    pages: Ints  # (N,)
+    passed: Mask  # (N,): false where the questions ran out first
+    probabilities: Floats  # (N, K) at the stop
+
+    @property
+    def asked(self) -> Ints:
+        return (self.order != NO_QUESTION).sum(axis=1)
+
+    @property
+    def profile(self) -> Ints:
+        return self.probabilities.argmax(axis=1)
+
+    @property
+    def confidence(self) -> Floats:
+        return self.probabilities.max(axis=1)
+
+
+def replay(predictor: Predictor, rule: Rule, recorded: Ints) -> Replay:
+    """Everyone stops as soon as they may. A question without a recorded answer is never offered."""
+    rows, questions = recorded.shape
+    answers = np.full_like(recorded, MISSING)
+    prior = predictor.believe(answers[:1]).probabilities
+    result = Replay(
+        order=np.full(recorded.shape, NO_QUESTION, dtype=np.int16),
+        answers=answers,
+        pages=np.zeros(rows, dtype=int),
+        passed=np.zeros(rows, dtype=bool),
+        probabilities=np.repeat(prior, rows, axis=0),
+    )
+    for block in row_blocks(rows, questions, 50_000):
+        going: Ints = np.arange(rows)[block]
+        while len(going):
+            going = _turn_page(predictor, rule, recorded, result, going)
+    return result
+
+
+def _turn_page(predictor: Predictor, rule: Rule, recorded: Ints, result: Replay, going: Ints) -> Ints:
+    """Serve one page to everyone who needs one, and return who that was."""
+    answers = result.answers[going]
+    situation = assess(predictor, rule, answers, (answers < 0) & (recorded[going] >= 0))
+    result.passed[going] = situation.passed
+    result.probabilities[going] = situation.belief.probabilities
+    served = np.flatnonzero(~situation.passed & situation.unasked.any(axis=1))
+    chunks = choose_chunks(situation, served)
+    page, slot = np.nonzero(chunks != NO_QUESTION)
+    rows, questions = going[served[page]], chunks[page, slot]
+    result.order[rows, (answers >= 0).sum(axis=1)[served[page]] + slot] = questions
+    result.answers[rows, questions] = recorded[rows, questions]
+    result.pages[going[served]] += 1
+    return going[served]
