@@ -1,0 +1,146 @@
+"""How an attempt moves through its pages. This changes the attempt in memory; `saving` commits it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import timezone
+
+from ..definition import Part, Question
+from ..guide import Advice, Guide, guides
+from ..models import Attempt
+from .records import Action, Place, Route, record_told
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One posted page. Choices and comments are by question code; a choice of "" takes an answer back."""
+
+    place: Place
+    action: Action
+    choices: Mapping[str, str]
+    comments: Mapping[str, str]
+    seconds: float
+
+
+class Journey:
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+        self.parts = attempt.round.definition.parts
+
+    @property
+    def place(self) -> Place:
+        return Place(self.attempt.part_index, self.attempt.page_index)
+
+    def guide(self, part: Part) -> Guide:
+        return guides().load(self.attempt.guide_reference, part)
+
+    def route(self, place: Place) -> Route:
+        return self.attempt.routes[self.parts[place.part].code]
+
+    def has(self, place: Place) -> bool:
+        """Whether this page was served, or is the offer that now stands."""
+        if not (0 <= place.part < len(self.attempt.routes) and place.page >= 0):
+            return False
+        return place.page < len(self.route(place)["pages"]) or self.is_offer(place)
+
+    def is_offer(self, place: Place) -> bool:
+        return place == self.place and place.page == len(self.route(place)["pages"])
+
+    def questions(self, place: Place) -> list[Question]:
+        codes = [] if self.is_offer(place) else self.route(place)["pages"][place.page]
+        return [self.parts[place.part].by_code[code] for code in codes]
+
+    def may_leave(self, place: Place) -> bool:
+        return self.is_offer(place) or self.route(place)["went_on"]
+
+    def begin(self) -> None:
+        self._enter(0)
+
+    def submit(self, submission: Submission) -> None:
+        place, action = submission.place, submission.action
+        was_offer, may_leave = self.is_offer(place), self.may_leave(place)
+        self._log("page", place, action=action.value, seconds=round(submission.seconds, 1))
+        self._record(submission)
+        advice = self._consult(place.part)
+        if action == Action.LEAVE and may_leave:
+            self._enter(place.part + 1)
+        elif action == Action.PREVIOUS:
+            self._move(self._before(place))
+        elif action == Action.LOOK:
+            self._move(place)
+            self._log_standing("look", place)
+        else:
+            self.route(place)["went_on"] |= was_offer
+            self._advance(place if was_offer else Place(place.part, place.page + 1), advice)
+
+    def _record(self, submission: Submission) -> None:
+        answers = self.attempt.answers
+        moving_on = submission.action in (Action.NEXT, Action.LEAVE)
+        for question in self.questions(submission.place):
+            code = question.code
+            choice = submission.choices.get(code, answers.get(code)) or None
+            if code in answers and answers[code] != choice:
+                self._log("change", submission.place, question=code, old=answers[code], new=choice)
+            # A blank counts as skipped only once the respondent moves on from it.
+            if choice or moving_on or code in answers:
+                answers[code] = choice
+            if comment := submission.comments.get(code):
+                self.attempt.comments[code] = comment
+            else:
+                self.attempt.comments.pop(code, None)
+
+    def _consult(self, part_index: int) -> Advice:
+        part = self.parts[part_index]
+        route = self.attempt.routes.setdefault(part.code, Route(pages=[], may_stop=False, went_on=False, left=0))
+        advice = self.guide(part).advise(self.attempt.answers)
+        route["may_stop"], route["left"] = advice.may_stop, advice.left
+        return advice
+
+    def _advance(self, place: Place, advice: Advice) -> None:
+        """Go to this page, serving it first if it is new."""
+        route = self.route(place)
+        if place.page < len(route["pages"]):
+            self._move(place)
+        elif not advice.chunk:
+            self._enter(place.part + 1)
+        elif advice.may_stop and not route["went_on"]:
+            self._move(place)
+            self._log_standing("stop", place)
+            self._keep_told("stop", self.parts[place.part])
+        else:
+            route["pages"].append(list(advice.chunk))
+            self._move(place)
+
+    def _enter(self, part_index: int) -> None:
+        if part_index < len(self.parts):
+            self._advance(Place(part_index, 0), self._consult(part_index))
+            return
+        self.attempt.finished_at = timezone.now()
+        for part in self.parts:
+            self._keep_told("result", part)
+
+    def _before(self, place: Place) -> Place:
+        if place.page:
+            return Place(place.part, place.page - 1)
+        if place.part:
+            return Place(place.part - 1, len(self.route(Place(place.part - 1, 0))["pages"]) - 1)
+        return place
+
+    def _move(self, place: Place) -> None:
+        self.attempt.part_index, self.attempt.page_index = place
+
+    def _keep_told(self, moment: str, part: Part) -> None:
+        if standing := self.guide(part).describe(self.attempt.answers):
+            answered = sum(self.attempt.answers.get(code) is not None for code in part.by_code)
+            self.attempt.told.setdefault(part.code, {})[moment] = record_told(standing, answered)
+
+    def _log_standing(self, kind: str, place: Place) -> None:
+        if standing := self.guide(self.parts[place.part]).describe(self.attempt.answers):
+            top = max(standing.shares, key=lambda share: share.probability)
+            self._log(kind, place, profile=top.number, confidence=round(top.probability, 4))
+
+    def _log(self, kind: str, place: Place, **details: Any) -> None:
+        at = round((timezone.now() - self.attempt.started_at).total_seconds(), 1)
+        event = {"kind": kind, "at": at, "part": self.parts[place.part].code, "page": place.page + 1}
+        self.attempt.log.append(event | details)

@@ -1,0 +1,98 @@
+"""What the student's templates are given."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from ..definition import Question
+from .forms import LONGEST_COMMENT, PageForm
+from .journey import Journey
+from .records import Place
+
+
+@dataclass(frozen=True)
+class Field:
+    question: Question
+    choice: str | None
+    comment: str
+    error: str
+
+    @property
+    def layout(self) -> str:
+        """A scale of bare numbers fits across a phone; one of words, only across a wider screen."""
+        options = self.question.options
+        if not self.question.ordered or len(options) > 11:
+            return "list"
+        return (
+            "numbers" if all(len(option.label) <= 3 for option in options) else "scale" if len(options) <= 7 else "list"
+        )
+
+
+def page_context(journey: Journey, place: Place, refused: PageForm | None = None) -> dict[str, Any]:
+    """A refused form is shown exactly as it was posted."""
+    attempt, part, route = journey.attempt, journey.parts[place.part], journey.route(place)
+    choices = attempt.answers | (refused.choices if refused else {})
+    comments = attempt.comments | (refused.comments if refused else {})
+    errors = refused.errors if refused else {}
+    fields = [
+        Field(
+            question,
+            choices.get(question.code),
+            comments.get(question.code, ""),
+            errors.get(question.code, ""),
+        )
+        for question in journey.questions(place)
+    ]
+    guide = journey.guide(part)
+    served = sum(map(len, route["pages"]))
+    ends_part = served == len(part.questions) and place.page >= len(route["pages"]) - 1
+    return {
+        "part": part,
+        "part_number": place.part + 1,
+        "part_count": len(journey.parts),
+        "is_last_part": place.part == len(journey.parts) - 1,
+        "opens_part": place.page == 0,
+        "ends_part": ends_part,
+        "has_previous": place != (0, 0),
+        "fields": fields,
+        "invalid": [field for field in fields if field.error],
+        "is_offer": journey.is_offer(place),
+        "has_way_out": route["went_on"] and not ends_part,
+        "may_stop": route["may_stop"],
+        "finds_profile": guide.finds_profile,
+        "standing": guide.describe(attempt.answers) if _is_looking(journey, place) else None,
+        "revision": attempt.revision,
+        "shown": int(time.time() * 1000),
+        "longest_comment": LONGEST_COMMENT,
+        **_progress(journey, place),
+    }
+
+
+def result_context(journey: Journey) -> dict[str, Any]:
+    results = []
+    for part in journey.parts:
+        if told := journey.attempt.told.get(part.code, {}).get("result"):
+            standing = journey.guide(part).describe(journey.attempt.answers)
+            results.append({"part": part, "told": told, "standing": standing})
+    return {"results": results, "part_count": len(journey.parts)}
+
+
+def _is_looking(journey: Journey, place: Place) -> bool:
+    log = journey.attempt.log
+    return place == journey.place and bool(log) and log[-1]["kind"] == "look"
+
+
+def _progress(journey: Journey, place: Place) -> dict[str, Any]:
+    part, route = journey.parts[place.part], journey.route(place)
+    done = sum(map(len, route["pages"][: place.page]))
+    served_ahead = [code for codes in route["pages"][place.page :] for code in codes]
+    exact = route["went_on"] or not journey.guide(part).finds_profile
+    if exact:
+        left = len(part.questions) - done
+    elif route["may_stop"]:
+        left = len(served_ahead)
+    else:
+        settled = sum(code in journey.attempt.answers for code in served_ahead)
+        left = max(len(served_ahead), settled + route["left"])
+    share = (place.part + done / (done + left)) / len(journey.parts)
+    return {"left": left, "left_is_exact": exact, "progress": round(100 * share)}

@@ -1,0 +1,73 @@
+"""The shapes of what an attempt stores."""
+
+from enum import StrEnum
+from typing import NamedTuple, NotRequired, TypedDict
+
+from ..guide import Standing
+
+
+class Action(StrEnum):
+    NEXT = "next"
+    PREVIOUS = "previous"
+    LOOK = "look"  # at the current profile
+    LEAVE = "leave"  # take the way out, to the next part or the end
+
+
+class Place(NamedTuple):
+    """Both count from 0. The page after a part's last served one is the offer to stop."""
+
+    part: int
+    page: int
+
+
+class Route(TypedDict):
+    """The way through one part; `Attempt.routes` has one for each part reached."""
+
+    pages: list[list[str]]  # the question codes of each served page; only ever appended to
+    may_stop: bool  # on the answers as they are now
+    went_on: bool  # was offered the stop and chose to go on
+    left: int
+
+
+class Told(TypedDict):
+    """What the respondent was told of one part."""
+
+    answered: int
+    profile: int | None
+    name: str
+    explanation: str
+    probabilities: list[float]
+
+
+class PartTold(TypedDict, total=False):
+    """`Attempt.told` has one for each part with profiles."""
+
+    stop: Told  # when the stop was last offered
+    result: Told
+
+
+class Event(TypedDict):
+    """An entry of `Attempt.log`. Its kind is page, change, look or stop."""
+
+    kind: str
+    at: float  # seconds since the start
+    part: str
+    page: int  # from 1
+    action: NotRequired[str]
+    seconds: NotRequired[float]
+    question: NotRequired[str]
+    old: NotRequired[str | None]
+    new: NotRequired[str | None]
+    profile: NotRequired[int]
+    confidence: NotRequired[float]
+
+
+def record_told(standing: Standing, answered: int) -> Told:
+    names = {share.number: share.name for share in standing.shares}
+    return Told(
+        answered=answered,
+        profile=standing.profile,
+        name=names[standing.profile] if standing.profile else "",
+        explanation=standing.explanation,
+        probabilities=[round(share.probability, 4) for share in standing.shares],
+    )

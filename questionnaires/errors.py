@@ -1,0 +1,2 @@
+class InputError(ValueError):
+    """Something that a user supplied cannot be used. The message is for them, and names the cause."""

@@ -1,0 +1,77 @@
+"""The guide: whatever decides which questions a respondent gets next and when they may stop."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Protocol
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from .definition import Definition, Part
+
+LONGEST_CHUNK = 4
+
+# By question code: the option's code, or None where the question was skipped. Unasked ones are absent.
+Answers = Mapping[str, str | None]
+
+
+@dataclass(frozen=True)
+class Advice:
+    chunk: tuple[str, ...]  # empty once the part has no more questions
+    may_stop: bool
+    left: int  # the estimated questions to the stop or, once past it, to the end; the chunk included
+
+
+@dataclass(frozen=True)
+class Share:
+    number: int
+    name: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What is known of a respondent."""
+
+    shares: tuple[Share, ...]
+    profile: int | None  # the number of the profile that stands out, if one does
+    explanation: str
+
+
+class Guide(Protocol):
+    @property
+    def finds_profile(self) -> bool: ...
+
+    def advise(self, answers: Answers) -> Advice: ...
+
+    def describe(self, answers: Answers) -> Standing | None: ...
+
+
+class Guides(Protocol):
+    """The source of guides that the GUIDES setting names."""
+
+    def pin(self, questionnaire_id: int, definition: Definition) -> str:
+        """An opaque reference that gives the same guides for as long as an attempt exists."""
+
+    def load(self, reference: str, part: Part) -> Guide: ...
+
+
+@dataclass(frozen=True)
+class OrderedGuide:
+    """Asks everything, in order."""
+
+    codes: tuple[str, ...]
+    finds_profile = False
+
+    def advise(self, answers: Answers) -> Advice:
+        unasked = tuple(code for code in self.codes if code not in answers)
+        return Advice(unasked[:LONGEST_CHUNK], may_stop=False, left=len(unasked))
+
+    def describe(self, answers: Answers) -> Standing | None:
+        return None
+
+
+@cache
+def guides() -> Guides:
+    return import_string(settings.GUIDES)()

@@ -1,0 +1,66 @@
+"""Matching a file's columns and values to questions that exist."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from ..definition import Question, fold
+from .options import Scale, Seen, find_scales
+from .tables import Column
+from .values import read_value
+
+
+@dataclass(frozen=True)
+class ValueMatch:
+    positions: dict[str, int]  # by key
+    unknown: list[str]  # keys that are neither an option nor no answer
+    note: str = ""
+
+
+def match_columns(columns: Sequence[Column], questions: Sequence[Question]) -> list[Question | None]:
+    """Each column's question, by wording or else by code. Equal headers are matched in their order."""
+    matches: list[Question | None] = [None] * len(columns)
+    free = list(questions)
+    for attribute in ("text", "code"):
+        waiting: dict[str, list[Question]] = {}
+        for question in free:
+            waiting.setdefault(_plain(getattr(question, attribute)), []).append(question)
+        for index, column in enumerate(columns):
+            if matches[index] is None and (candidates := waiting.get(_plain(column.header))):
+                matches[index] = found = candidates.pop(0)
+                free.remove(found)
+    return matches
+
+
+def _plain(header: str) -> str:
+    return fold(header).rstrip(".?!: ")
+
+
+def match_values(columns: Sequence[tuple[Seen, Question]]) -> list[ValueMatch]:
+    """Values are options' labels or codes. A scale coded another way throughout is matched step by step."""
+    scales = find_scales([seen for seen, _question in columns])
+    pairs = [(tuple(scale.options), question.options) for scale, (_seen, question) in zip(scales, columns, strict=True)]
+    alike, sharing = Counter(pairs), Counter(options for _keys, options in pairs)
+    return [
+        _match(seen, scale, question, is_usual=alike[pair] * 2 > sharing[pair[1]])
+        for (seen, question), scale, pair in zip(columns, scales, pairs, strict=True)
+    ]
+
+
+def _match(seen: Seen, scale: Scale, question: Question, *, is_usual: bool) -> ValueMatch:
+    named = {read_value(option.code): position for position, option in enumerate(question.options)}
+    named |= {read_value(option.label): position for position, option in enumerate(question.options)}
+    named.pop("", None)
+    stepwise = scale.ordered and question.ordered and len(scale.options) == len(question.options)
+    if stepwise and is_usual and not scale.options.keys() <= named.keys():
+        note = _("Matched step by step: %(pairs)s.") % {
+            "pairs": ", ".join(
+                f"{theirs.label} → {ours.label}"
+                for theirs, ours in zip(scale.options.values(), question.options, strict=True)
+            )
+        }
+        return ValueMatch({key: position for position, key in enumerate(scale.options)}, [], note)
+    unknown = [key for key in seen.counts if key not in named and key not in scale.missing]
+    return ValueMatch({key: named[key] for key in seen.counts if key in named}, unknown)

@@ -1,0 +1,32 @@
+"""What one cell says: nothing, a number or a label."""
+
+import re
+
+import numpy as np
+
+from ..definition import fold
+
+NO_ANSWER_WORDS = frozenset(
+    "|na|n/a|n.a.|nan|null|<na>|#n/a|#null!|.|-|--|–|—|?|missing|no answer|not answered|not applicable"
+    "|does not apply|ei vastausta|sin respuesta|no aplica|keine antwort|keine angabe|k.a.|k. a."
+    "|sans réponse|non applicable".split("|")
+)
+NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,15})?")
+
+
+def read_value(cell: str) -> str:
+    """The cell's key: equal for all spellings of one answer, and "" for no answer."""
+    key = fold(cell.replace("\0", ""))
+    if key in NO_ANSWER_WORDS:
+        return ""
+    if NUMBER.fullmatch(key := key.replace("−", "-")):
+        return write_number(float(key.replace(",", ".")))
+    return key
+
+
+def as_number(key: str) -> float | None:
+    return float(key) if NUMBER.fullmatch(key) else None
+
+
+def write_number(number: float) -> str:
+    return np.format_float_positional(number + 0.0, trim="-")

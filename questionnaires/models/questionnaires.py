@@ -1,0 +1,78 @@
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from ..definition import Definition
+
+
+class Role(models.TextChoices):
+    READER = "reader", _("Reader")
+    EDITOR = "editor", _("Editor")
+
+
+class QuestionnaireQuerySet(models.QuerySet["Questionnaire"]):
+    def visible_to(self, user_id: int) -> "QuestionnaireQuerySet":
+        shared = Share.objects.filter(user_id=user_id).values("questionnaire")
+        return self.filter(models.Q(owner_id=user_id) | models.Q(pk__in=shared))
+
+
+class Questionnaire(models.Model):
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="questionnaires")
+    title = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = QuestionnaireQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("show_questionnaire", args=[self.pk])
+
+    @property
+    def latest_version(self) -> "Version":
+        return self.versions.defer("content").latest("number")
+
+
+class Share(models.Model):
+    """A colleague's access to a questionnaire and all that belongs to it."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="shares")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="shares")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["questionnaire", "user"], name="one_share_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.role} of {self.questionnaire}"
+
+
+class Version(models.Model):
+    """A published questionnaire. It never changes."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    content = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["questionnaire", "number"], name="one_version_each")]
+
+    def __str__(self) -> str:
+        return f"{self.questionnaire}, version {self.number}"
+
+    @property
+    def definition(self) -> Definition:
+        return load_definition(self.pk)
+
+
+@lru_cache(maxsize=256)
+def load_definition(version_id: int) -> Definition:
+    return Definition.from_data(Version.objects.values_list("content", flat=True).get(pk=version_id))

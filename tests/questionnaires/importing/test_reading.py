@@ -1,0 +1,146 @@
+import pytest
+
+from questionnaires.definition import Option, Question, make_codes
+from questionnaires.errors import InputError
+from questionnaires.importing import tables
+from questionnaires.importing.reading import Corrections, read_responses
+from tests.factories import to_csv
+
+ROWS = [["Café", "Näkö, kuulo", "Übung"], [1, 2, 5], [2, "", 4], [3, 4, 3], [4, 5, 2], [5, 3, 1]]
+CLEAN = to_csv(ROWS)
+ANSWERS = [[0, 1, 4], [1, -1, 3], [2, 3, 2], [3, 4, 1], [4, 2, 0]]
+
+
+def read(content, corrections=None, onto=None):
+    content = content if isinstance(content, bytes) else content.encode()
+    return read_responses(tables.read_table(content), corrections, onto=onto)
+
+
+def from_columns(*columns):
+    return to_csv([[f"q{n}" for n in range(len(columns))], *zip(*columns, strict=True)])
+
+
+def labels(*columns):
+    return [[option.label for option in q.options] for q in read(from_columns(*columns)).responses().questions]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        to_csv(ROWS, delimiter=";"),
+        to_csv(ROWS, delimiter="\t"),
+        to_csv(ROWS, lineterminator="\r"),
+        "sep=;\n" + to_csv(ROWS, delimiter=";"),
+        "Spring survey,,\n\n" + CLEAN + ",,\n\n",
+        "Spring survey\n" + to_csv(ROWS, delimiter=";"),
+        to_csv([*ROWS[:3], ["", "", ""], ROWS[0], *ROWS[3:]]),
+        to_csv([ROWS[0], *([f"{cell},0" if cell else "NA" for cell in row] for row in ROWS[1:])], delimiter=";"),
+        to_csv([ROWS[0], *([f" {cell}.0 " if cell else -99 for cell in row] for row in ROWS[1:])]),
+        to_csv([[*row, ""] for row in ROWS]),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
+    responses = read(content).responses()
+    assert [question.text for question in responses.questions] == ROWS[0]
+    assert responses.answers[responses.answered].tolist() == ANSWERS
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        ([0, 1, 2, 3], "0 1 2 3"),
+        ([-2, -1, 0, 1, 2, -99], "-2 -1 0 1 2"),
+        ([1, 2, 3, -1, 9, 99], "1 2 3"),
+        ([-1, 1], "-1 1"),
+        ([-1, 0, 1], "-1 0 1"),
+        ([10, 30, 20], "10 20 30"),
+        (list(range(1, 11)) * 2, "1 2 3 4 5 6 7 8 9 10"),
+        (["agree", "Strongly Disagree", "AGREE", "Neutral"], "Strongly Disagree Neutral agree"),
+        (["Usein", "Ei koskaan", "Aina"], "Ei koskaan Usein Aina"),
+        (["A10", "A2", "A1"], "A1 A2 A10"),
+        (["3 - Lots", "1 - Little", 2], "1 - Little 2 3 - Lots"),
+    ],
+)
+def test_any_codes_or_labels_are_read_in_order(column, expected):
+    assert " ".join(labels(column)[0]) == expected
+
+
+def test_labels_of_unknown_order_are_not_a_scale():
+    (question,) = read(from_columns(["Tram", "Bus", "Walk"])).responses().questions
+    assert ([option.label for option in question.options], question.ordered) == (["Tram", "Bus", "Walk"], False)
+
+
+def test_a_scale_is_shared_by_columns_that_do_not_use_all_of_it():
+    assert labels([1, 2, 3, 4, 5], [2, 3, 4, 5, 5], [1, 2, 4, 4, 4]) == [list("12345")] * 3
+    assert labels(["Never", "Often", "Always"], ["Often", "Always", "Always"]) == [["Never", "Often", "Always"]] * 2
+
+
+def test_a_shorter_scale_stays_shorter():
+    assert labels([1, 2, 3] * 20, [1, 2] * 30, [3, 2, 1] * 20) == [list("123"), list("12"), list("123")]
+
+
+def test_what_identifies_people_is_left_out_and_said():
+    rows = [[n, f"s{n}@example.org", f"2026-03-0{n % 3 + 1}", f"Essay {n}", n % 2] for n in range(12)]
+    reading = read(to_csv([["ID", "Contact", "When", "Thoughts", "q"], *rows]))
+    assert [question.code for question in reading.responses().questions] == ["q"]
+    assert all(name in " ".join(reading.notes) for name in ("ID", "Contact", "When", "Thoughts"))
+
+
+def test_the_user_can_overrule_the_reader():
+    content = "Course,q,r\n1,1,1\n2,x,2\n1,2,1\n"
+    responses = read(content, Corrections(ignore=[3], keep=[1], missing=["X"])).responses()
+    assert responses.answers.tolist() == [[0, 0], [1, -1], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("a,b\n", "no responses"),
+        ("a,b\n,\n", "No column can be used"),
+        ("a,b,c\n1,2,3\n1,2,3,4\n", "Line 3 has 4 cells, but the header has 3"),
+        ('a,b\n1,2\n"1,2\n2,1\n', "Line 3 cannot be read"),
+        ("1,2,2\n1,1,2\n2,2,1\n", "first row holds answers"),
+        ("a,b\n1,1\n2,2\n1,two\n", "Line 4, column “b”, holds “two”"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a text file"),
+    ],
+)
+def test_bad_input_names_its_cause(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content).responses()
+
+
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_ROWS", "MOST_COLUMNS", "MOST_CELLS"])
+def test_input_past_a_limit_is_refused(monkeypatch, limit):
+    monkeypatch.setattr(tables, limit, 2)
+    with pytest.raises(InputError, match="limit"):
+        read(CLEAN)
+
+
+class TestMapping:
+    options = tuple(Option(str(n), label) for n, label in enumerate(["Never", "Sometimes", "Always"], 1))
+    questions = (Question("plan", "I plan ahead.", options), Question("ask", "I ask for help.", options))
+
+    @pytest.mark.parametrize(
+        "content",
+        [
+            "ask,plan\n3,1\n1,2\n2,\n",
+            "I ASK FOR HELP,other,i plan ahead.\nalways,x,Never\nNever,y,sometimes\nSometimes,z,N/A\n",
+            "ask,plan\n2,0\n0,1\n1,\n",
+        ],
+    )
+    def test_columns_map_by_code_or_wording_and_values_by_code_label_or_step(self, content):
+        responses = read(content, onto=self.questions).responses().aligned(self.questions)
+        assert responses.answers.tolist() == [[0, 2], [1, 0], [-1, 1]]
+
+    def test_a_value_that_is_no_option_is_refused(self):
+        with pytest.raises(InputError, match="Line 3, column “ask”, holds “4”, but the options are Never"):
+            read("plan,ask\n1,2\n2,4\n3,3\n", onto=self.questions).responses()
+
+
+def test_codes_are_distinct_and_safe():
+    assert make_codes(["q", "Q", "status", "A long wording?", "Q2", "=1"]) == ["q", "Q2b", "Q3", "Q4", "Q2", "Q6"]
