@@ -1,0 +1,22 @@
+"""The `eduform` command, which `manage.py` runs too."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.management import execute_from_command_line, load_command_class
+
+# These work on files alone, so they start without the site: no database, no data folder.
+FILE_COMMANDS = {"fit", "replay"}
+
+
+def main() -> None:
+    argv = ["eduform", *sys.argv[1:]]
+    if len(argv) > 1 and argv[1] in FILE_COMMANDS:
+        settings.configure(USE_I18N=False, LOGGING_CONFIG=None)
+        django.setup(set_prefix=False)
+        load_command_class("profiles", argv[1]).run_from_argv(argv)
+    else:
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduform.settings")
+        execute_from_command_line(argv)

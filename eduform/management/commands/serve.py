@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.core.management import BaseCommand
+
+from eduform import server
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then run the web server and the job worker."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        with server.listen(host, port) as listener:
+            server.prepare_site()
+            address = settings.PUBLIC_URL or server.local_address(listener)
+            self.stdout.write(f"EDUFORM is at {address}/ (Ctrl+C stops it)")
+            self.greet(address)
+            self.stdout.flush()
+            server.supervise(listener)
+
+    def greet(self, address: str) -> None:
+        if not get_user_model().objects.exists():
+            self.stdout.write("Nobody can sign in yet. Make the first account with: eduform createsuperuser")

@@ -1,0 +1,100 @@
+"""A round's attempts in batches, each with what its pinned models make of it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from questionnaires.definition import Part
+from questionnaires.models import Attempt, Round
+from questionnaires.responses import to_matrix
+
+from ..engine.arrays import Floats
+from ..guide import pinned_models
+from ..model import NO_PROFILE
+from ..models import StoredModel
+
+BATCH = 500
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One attempt's part, as its model sees it."""
+
+    stored: StoredModel
+    profile: int | None  # from 1
+    name: str
+    probabilities: list[float]
+    clarity: float
+    predictions: Floats | None  # (J, C) in the model's order
+
+
+@dataclass
+class Record:
+    attempt: Attempt
+    findings: dict[str, Finding] = field(default_factory=dict)  # by part code
+
+    def order(self, part: Part) -> list[str]:
+        """The part's questions as they were put. A page that was never sent back does not count."""
+        pages = self.attempt.routes.get(part.code, {}).get("pages", [])
+        return [code for page in pages for code in page if code in self.attempt.answers]
+
+    def state(self, code: str) -> str:
+        answers = self.attempt.answers
+        return "not_asked" if code not in answers else "skipped" if answers[code] is None else "answered"
+
+    def seconds(self, part: Part | None = None) -> float:
+        events = (event for event in self.attempt.log if part is None or event["part"] == part.code)
+        return round(sum(event.get("seconds", 0) for event in events), 1)
+
+
+class Source:
+    def __init__(self, round_: Round) -> None:
+        self.round = round_
+        self.parts = round_.definition.parts
+        self.version = round_.version.number
+        # Fixed now, so that an attempt that begins during a download cannot bring a model without columns.
+        self.references = set(round_.attempts.begun().values_list("guide_reference", flat=True).distinct())
+
+    @cached_property
+    def stored_models(self) -> dict[int, StoredModel]:
+        ids = {pk for reference in self.references for pk in pinned_models(reference).values()}
+        return StoredModel.objects.light().in_bulk(ids)
+
+    def most_profiles(self, part: Part) -> int:
+        counts = [stored.model.profiles for stored in self.stored_models.values() if stored.part == part.code]
+        return max(counts, default=0)
+
+    def attempts(self) -> Iterator[Attempt]:
+        """Shuffled: their ids are random."""
+        begun = self.round.attempts.begun().filter(guide_reference__in=self.references)
+        return begun.order_by("pk").iterator(BATCH)
+
+    def records(self, *, predict: bool = False) -> Iterator[Record]:
+        attempts = self.attempts()
+        while batch := [Record(attempt) for attempt in islice(attempts, BATCH)]:
+            by_model = defaultdict(list)
+            for record in batch:
+                for pk in pinned_models(record.attempt.guide_reference).values():
+                    by_model[pk].append(record)
+            for pk, records in by_model.items():
+                _add_findings(self.stored_models[pk], records, predict=predict)
+            yield from batch
+
+
+def _add_findings(stored: StoredModel, records: list[Record], *, predict: bool) -> None:
+    model, names = stored.model, stored.names
+    answers = to_matrix(model.questions, [record.attempt.answers for record in records])
+    verdicts = model.judge(answers)
+    predictions = model.predictor.predict(answers) if predict else None
+    for row, record in enumerate(records):
+        profile = int(verdicts.profile[row])
+        record.findings[stored.part] = Finding(
+            stored=stored,
+            profile=None if profile == NO_PROFILE else profile + 1,
+            name="" if profile == NO_PROFILE else names[profile],
+            probabilities=verdicts.probabilities[row].round(6).tolist(),
+            clarity=round(float(verdicts.clarity[row]), 6),
+            predictions=None if predictions is None else predictions[row].round(6),
+        )

@@ -1,0 +1,158 @@
+"""A round's tables, each a header and then rows. docs/exports.md defines every column."""
+
+from collections.abc import Callable
+
+from questionnaires.definition import Part, Question, fold
+
+from .source import Finding, Record, Source
+from .writing import Cell, Rows
+
+PART_COLUMNS = (
+    "model",
+    "profile",
+    "profile_name",
+    "confidence",
+    "clarity",
+    "asked",
+    "pages",
+    "seconds",
+    "order",
+    "stop_answered",
+    "stop_profile",
+    "stop_confidence",
+    "told_profile_name",
+)
+EVENT_COLUMNS = (
+    "at",
+    "kind",
+    "part",
+    "page",
+    "action",
+    "seconds",
+    "question",
+    "old",
+    "new",
+    "profile",
+    "confidence",
+)
+
+
+def wide_table(source: Source) -> Rows:
+    codes = [question.code for question in source.round.definition.questions]
+    widths = [source.most_profiles(part) for part in source.parts]
+    yield [
+        *("attempt", "status", "origin", "version", "seconds"),
+        *(
+            f"{part.code}__{column}"
+            for part, width in zip(source.parts, widths, strict=True)
+            for column in (*PART_COLUMNS, *(f"p{number}" for number in range(1, width + 1)))
+        ),
+        *codes,
+        *(f"{code}__state" for code in codes),
+    ]
+    for record in source.records():
+        attempt = record.attempt
+        row: list[Cell] = [
+            record.attempt.label,
+            _status(record),
+            attempt.origin,
+            source.version,
+            record.seconds(),
+        ]
+        for part, width in zip(source.parts, widths, strict=True):
+            row += _part_cells(record, part, width)
+        yield [*row, *map(attempt.answers.get, codes), *map(record.state, codes)]
+
+
+def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
+    order, told = record.order(part), record.attempt.told.get(part.code, {})
+    cells: dict[str, Cell] = {
+        "asked": len(order),
+        "pages": len(record.attempt.routes.get(part.code, {}).get("pages", [])),
+        "seconds": record.seconds(part),
+        "order": " ".join(order),
+        "told_profile_name": told.get("result", {}).get("name"),
+    }
+    if stop := told.get("stop"):
+        cells |= {
+            "stop_answered": stop["answered"],
+            "stop_profile": stop["profile"],
+            "stop_confidence": max(stop["probabilities"]),
+        }
+    probabilities: list[float] = []
+    if finding := record.findings.get(part.code):
+        probabilities = finding.probabilities
+        cells |= {
+            "model": finding.stored.pk,
+            "profile": finding.profile,
+            "profile_name": finding.name,
+            "confidence": max(probabilities),
+            "clarity": finding.clarity,
+        }
+    return [*map(cells.get, PART_COLUMNS), *probabilities, *[None] * (width - len(probabilities))]
+
+
+def probability_table(source: Source) -> Rows:
+    width = max(len(question.options) for question in source.round.definition.questions)
+    yield [
+        *("attempt", "status", "version", "part", "model", "question", "order", "state", "source"),
+        *(f"p{number}" for number in range(1, width + 1)),
+    ]
+    for record in source.records(predict=True):
+        for part in source.parts:
+            finding = record.findings.get(part.code)
+            model = finding.stored.pk if finding else None
+            start: list[Cell] = [record.attempt.label, _status(record), source.version, part.code, model]
+            order = {code: number for number, code in enumerate(record.order(part), 1)}
+            for question in part.questions:
+                origin, cells = _distribution(record, question, finding)
+                padding = [None] * (width - len(cells))
+                yield [
+                    *start,
+                    question.code,
+                    order.get(question.code),
+                    record.state(question.code),
+                    origin,
+                    *cells,
+                    *padding,
+                ]
+
+
+def _distribution(record: Record, question: Question, finding: Finding | None) -> tuple[str, list[float]]:
+    if (answer := record.attempt.answers.get(question.code)) is not None:
+        return "answered", [float(code == answer) for code in question.positions]
+    if finding is None or finding.predictions is None or question.code not in finding.stored.model.columns:
+        return "unknown", []
+    model = finding.stored.model
+    column = model.columns[question.code]
+    predicted, positions = finding.predictions[column].tolist(), model.questions[column].positions
+    return "predicted", [predicted[positions[code]] for code in question.positions]
+
+
+def event_table(source: Source) -> Rows:
+    yield ["attempt", *EVENT_COLUMNS]
+    for attempt in source.attempts():
+        for event in attempt.log:
+            yield [attempt.label, *map(event.get, EVENT_COLUMNS)]
+
+
+def comment_table(source: Source) -> Rows:
+    """Without the attempt, and sorted: a recognisable comment must not expose its writer's answers."""
+    yield ["part", "question", "wording", "comment"]
+    written = [comments for comments in source.round.attempts.values_list("comments", flat=True) if comments]
+    for part in source.parts:
+        for question in part.questions:
+            for comment in sorted((each[question.code] for each in written if question.code in each), key=fold):
+                yield [part.code, question.code, question.text, comment]
+
+
+def _status(record: Record) -> str:
+    return "finished" if record.attempt.finished_at else "unfinished"
+
+
+TABLES: dict[str, Callable[[Source], Rows]] = {
+    "wide": wide_table,
+    "probabilities": probability_table,
+    "events": event_table,
+    "comments": comment_table,
+}

@@ -1,0 +1,73 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from profiles import modelfile
+from profiles.model import MOST_PROFILES, MOST_STARTS, FitOptions, fit_model
+
+from ..base import FileCommand, bounded, check_outputs, span
+
+TABLE_COLUMNS = {
+    "profiles": "d",
+    "log_likelihood": ".3f",
+    "parameters": "d",
+    "score": ".1f",
+    "aic": ".1f",
+    "bic": ".1f",
+    "entropy": ".3f",
+    "smallest": ".3f",
+    "best_starts": "d",
+    "flaw": "s",
+}
+
+
+class Command(FileCommand):
+    help = "Find the profiles in a file of responses, and write them as a model file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        defaults = FitOptions()
+        self.add_file_arguments(parser)
+        parser.add_argument("--out", type=Path, required=True, metavar="MODEL.json")
+        parser.add_argument(
+            "--profiles",
+            type=span(MOST_PROFILES),
+            default=defaults.profiles,
+            help="a number to fit as asked, or a range to choose from (default: 1-8)",
+        )
+        parser.add_argument("--starts", type=bounded(int, 1, MOST_STARTS), help="random starts for each number")
+        parser.add_argument("--seed", type=bounded(int, 0, 2**63 - 1), default=defaults.seed)
+        parser.add_argument(
+            "--prior",
+            type=bounded(float, 0, 1000),
+            default=defaults.prior,
+            help="a pseudo-count for each option; 0 is maximum likelihood, scored by BIC (default: %(default)s)",
+        )
+
+    def run(self, options: dict[str, Any]) -> dict[str, Any]:
+        check_outputs([options["out"]], [options["file"]])
+        responses = self.read(options).responses()
+        self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
+        fitted = fit_model(responses, FitOptions(*(options[key] for key in ("profiles", "starts", "prior", "seed"))))
+        model = fitted.model
+        options["out"].write_text(json.dumps(modelfile.to_data(model)), encoding="utf-8")
+        return {
+            "profiles": model.profiles,
+            "log_likelihood": model.chosen.log_likelihood,
+            "search_seconds": fitted.search_seconds,
+            "rows": model.rows,
+            "questions": len(model.questions),
+            "weights": model.mixture.weights.tolist(),
+            "candidates": [asdict(candidate) for candidate in model.candidates],
+        }
+
+    def describe(self, result: dict[str, Any]) -> str:
+        rows = [list(TABLE_COLUMNS)] + [
+            ["-" if candidate[key] is None else format(candidate[key], form) for key, form in TABLE_COLUMNS.items()]
+            for candidate in result["candidates"]
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+        sizes = ", ".join(f"{weight:.0%}" for weight in result["weights"])
+        return "\n".join([*lines, f"Profiles chosen: {result['profiles']} ({sizes})."])

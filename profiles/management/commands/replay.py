@@ -1,0 +1,105 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from profiles import modelfile
+from profiles.engine.arrays import Floats, Ints, row_blocks
+from profiles.engine.questioning import NO_QUESTION
+from profiles.engine.replay import Replay, replay
+from profiles.exports.writing import Rows, write_csv
+from profiles.model import Model
+from questionnaires.errors import InputError
+from questionnaires.importing.reading import Reading
+
+from ..base import FileCommand, bounded, check_outputs, read_bytes
+
+LONGEST_CHUNK = {"1": 1, "1-2": 2, "1-3": 3, "1-4": 4}
+
+
+class Command(FileCommand):
+    help = "Run recorded responses through the adaptive questioning, to see what it would save and cost."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("model", type=Path, help="a model file that `fit` wrote")
+        self.add_file_arguments(parser)
+        parser.add_argument("--threshold", type=bounded(float, 0.01, 1), help="default: the model's, 0.8")
+        parser.add_argument("--chunk", choices=LONGEST_CHUNK, default="1-4", help="questions on a page")
+        parser.add_argument("--out", type=Path, metavar="ROWS.csv", help="write a row for each respondent")
+        parser.add_argument(
+            "--predictions",
+            type=Path,
+            metavar="P.csv",
+            help="write each expected option position at the stop",
+        )
+
+    def run(self, options: dict[str, Any]) -> dict[str, Any]:
+        check_outputs([options["out"], options["predictions"]], [options["model"], options["file"]])
+        model = _read_model(options["model"])
+        reading = self.read(options, onto=model.questions)
+        in_file = reading.responses()
+        recorded = in_file.aligned(model.questions).answers
+        threshold = options["threshold"] or model.rule.threshold
+        rule = replace(model.rule, threshold=threshold, longest_chunk=LONGEST_CHUNK[options["chunk"]])
+        result, full = replay(model.predictor, rule, recorded), model.mixture.classify(recorded)
+        columns = [model.columns[question.code] for question in in_file.questions]
+        if options["out"]:
+            _write(options["out"], _rows(result, full, columns))
+        if options["predictions"]:
+            _write(options["predictions"], _predictions(model, result, reading, columns))
+        kept = in_file.answered
+        return {
+            "rows": int(kept.sum()),
+            "questions": len(model.questions),
+            "threshold": threshold,
+            "asked": float(result.asked[kept].mean()),
+            "pages": float(result.pages[kept].mean()),
+            "passed": float(result.passed[kept].mean()),
+            "confidence": float(result.confidence[kept].mean()),
+            "agreement": float((result.profile == full)[kept].mean()),
+        }
+
+    def describe(self, result: dict[str, Any]) -> str:
+        return (
+            "{rows} respondents got {asked:.1f} of {questions} questions on {pages:.1f} pages, on average.\n"
+            "Mean confidence {confidence:.3f}; agreement with the full form {agreement:.3f}."
+        ).format(**result)
+
+
+def _read_model(path: Path) -> Model:
+    content = read_bytes(path)
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a model file: it is not valid JSON.") from error
+    return modelfile.from_data(data)
+
+
+def _write(path: Path, rows: Rows) -> None:
+    with path.open("wb") as file:
+        file.writelines(write_csv(rows, bom=False))
+
+
+def _rows(result: Replay, full: Ints, columns: list[int]) -> Rows:
+    """A row without answers keeps its place, and has no profile."""
+    numbers = {question: str(number) for number, question in enumerate(columns, 1)}
+    yield ["asked", "pages", "order", "profile", "confidence", "full_profile", "passed"]
+    arrays = (result.order, result.pages, result.profile + 1, result.confidence, full + 1, result.passed)
+    for order, pages, profile, confidence, full_profile, passed in zip(*(a.tolist() for a in arrays), strict=True):
+        asked = [numbers[question] for question in order if question != NO_QUESTION]
+        found = [profile, confidence, full_profile] if asked else [None] * 3
+        yield [len(asked), pages, " ".join(asked), *found, int(passed)]
+
+
+def _predictions(model: Model, result: Replay, reading: Reading, columns: list[int]) -> Rows:
+    yield [used.column.header for used in reading.used]
+    for block in row_blocks(len(result.answers), model.mixture.table[0].size):
+        yield from _expected_positions(model, result.answers[block])[:, columns].round(4).tolist()
+
+
+def _expected_positions(model: Model, answers: Ints) -> Floats:
+    predicted = model.predictor.predict(answers)
+    return 1 + np.where(answers >= 0, answers, predicted @ np.arange(predicted.shape[2]))

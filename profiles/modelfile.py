@@ -1,0 +1,88 @@
+"""A model as versioned plain data, for the database and for model files. docs/formats.md describes it."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from questionnaires.definition import MOST_OPTIONS, Question
+from questionnaires.errors import InputError
+
+from .engine.arrays import Floats, option_mask
+from .engine.mixture import Mixture
+from .engine.questioning import Rule
+from .engine.search import Candidate
+from .model import MOST_PROFILES, Model
+
+FORMAT, FORMAT_VERSION = "eduform-model", 1
+
+
+def to_data(model: Model) -> dict[str, Any]:
+    mixture = model.mixture
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "questions": [asdict(question) for question in model.questions],
+        "weights": mixture.weights.tolist(),
+        "probabilities": [mixture.table[:, j, :size].tolist() for j, size in enumerate(mixture.sizes)],
+        "rule": asdict(model.rule),
+        "candidates": [asdict(candidate) for candidate in model.candidates],
+        "rows": model.rows,
+        "prior": model.prior,
+        "seed": model.seed,
+    }
+
+
+def from_data(data: Any) -> Model:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise InputError("This is not an EDUFORM model.")
+    if data.get("format_version") != FORMAT_VERSION:
+        raise InputError(
+            f"The model has format version {data.get('format_version')!r}; this EDUFORM reads {FORMAT_VERSION}."
+        )
+    try:
+        return _read_model(data)
+    except KeyError as error:
+        raise InputError(f"The model is damaged: {error} is missing.") from error
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"The model is damaged: {error}") from error
+
+
+def _read_model(data: dict[str, Any]) -> Model:
+    questions = tuple(map(Question.from_data, data["questions"]))
+    _check_questions(questions)
+    mixture = _read_mixture(data, questions)
+    candidates = tuple(Candidate(**candidate) for candidate in data["candidates"])
+    if mixture.profiles not in [candidate.profiles for candidate in candidates]:
+        raise ValueError("its own fit is not among its candidates.")
+    rule = Rule(**data["rule"])
+    return Model(questions, mixture, rule, candidates, int(data["rows"]), float(data["prior"]), int(data["seed"]))
+
+
+def _check_questions(questions: tuple[Question, ...]) -> None:
+    if not questions or len({question.code for question in questions}) < len(questions):
+        raise ValueError("it needs questions, each with a code of its own.")
+    for question in questions:
+        texts = [question.code, question.text, *question.positions, *(o.label for o in question.options)]
+        if not all(isinstance(text, str) for text in texts):
+            raise ValueError(f"the codes and labels of question {question.code!r} must be text.")
+        if not 1 <= len(question.positions) == len(question.options) <= MOST_OPTIONS:
+            raise ValueError(f"question {question.code!r} needs 1 to {MOST_OPTIONS} different options.")
+
+
+def _read_mixture(data: dict[str, Any], questions: tuple[Question, ...]) -> Mixture:
+    profiles = len(data["weights"])
+    if not 1 <= profiles <= MOST_PROFILES or len(data["probabilities"]) != len(questions):
+        raise ValueError(f"it needs 1 to {MOST_PROFILES} weights, and probabilities for every question.")
+    sizes = np.array([len(question.options) for question in questions])
+    table = np.zeros((profiles, *option_mask(sizes).shape))
+    for j, (question, rows) in enumerate(zip(questions, data["probabilities"], strict=True)):
+        table[:, j, : sizes[j]] = _distributions(rows, (profiles, sizes[j]), f"the probabilities of {question.code}")
+    return Mixture(_distributions(data["weights"], (profiles,), "the weights"), table, sizes)
+
+
+def _distributions(values: Any, shape: tuple[int, ...], name: str) -> Floats:
+    array = np.array(values, dtype=float)
+    if array.shape != shape or not (array >= 0).all() or not np.allclose(array.sum(axis=-1), 1):
+        raise ValueError(f"{name} must be numbers from 0 that sum to 1, in the shape {tuple(map(int, shape))}.")
+    return array

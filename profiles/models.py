@@ -1,0 +1,119 @@
+from functools import lru_cache
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from questionnaires.models import Questionnaire, Version
+
+from . import modelfile
+from .model import Model
+
+
+class FitStatus(models.TextChoices):
+    QUEUED = "queued", gettext_lazy("Waiting")
+    RUNNING = "running", gettext_lazy("Running")
+    DONE = "done", gettext_lazy("Done")
+    FAILED = "failed", gettext_lazy("Failed")
+    CANCELLED = "cancelled", gettext_lazy("Cancelled")
+
+
+UNDER_WAY = [FitStatus.QUEUED, FitStatus.RUNNING]
+
+
+class FitQuerySet(models.QuerySet["Fit"]):
+    def under_way(self) -> "FitQuerySet":
+        return self.filter(status__in=UNDER_WAY)
+
+
+class Fit(models.Model):
+    """One background job, which finds the profiles of every part or of one."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="fits")
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="fits")
+    part = models.CharField(max_length=40, blank=True)
+    options = models.JSONField()
+    status = models.CharField(max_length=10, choices=FitStatus, default=FitStatus.QUEUED)
+    # Counts the workers that have taken the job. Only the latest may write to it.
+    run = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    heartbeat = models.DateTimeField(default=timezone.now)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = FitQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["questionnaire"], condition=models.Q(status__in=UNDER_WAY), name="one_fit_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Fit {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("show_fit", args=[self.pk])
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in UNDER_WAY
+
+
+class StoredModelQuerySet(models.QuerySet["StoredModel"]):
+    def light(self) -> "StoredModelQuerySet":
+        """Without the parameters, which `StoredModel.model` loads once for each process."""
+        return self.defer("content")
+
+
+class StoredModel(models.Model):
+    """A part's model. Its content never changes; the teacher's words for its profiles stand beside it."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="stored_models")
+    fit = models.ForeignKey(Fit, models.RESTRICT, related_name="stored_models")
+    part = models.CharField(max_length=40)
+    in_use = models.BooleanField(default=False)  # for attempts that start from now on
+    simulated = models.BooleanField(default=False)  # fitted on simulated respondents
+    texts = models.JSONField(default=list)  # each profile's name and explanation, once the teacher gave any
+    content = models.JSONField()
+
+    objects = StoredModelQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["questionnaire", "part"], condition=models.Q(in_use=True), name="one_model_in_use"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Model {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("show_model", args=[self.pk])
+
+    @property
+    def model(self) -> Model:
+        return load_model(self.pk)
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            (self.texts[index]["name"] if self.texts else "") or _("Profile %(number)d") % {"number": index + 1}
+            for index in range(self.model.profiles)
+        ]
+
+    @property
+    def is_named(self) -> bool:
+        return any(text["name"] or text["explanation"] for text in self.texts)
+
+    def explanation(self, index: int) -> str:
+        return self.texts[index]["explanation"] if self.texts else ""
+
+
+@lru_cache(maxsize=128)
+def load_model(pk: int) -> Model:
+    return modelfile.from_data(StoredModel.objects.values_list("content", flat=True).get(pk=pk))

@@ -1,0 +1,50 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PHONE = {"width": 360, "height": 740}
+
+
+def sign_in(page, site):
+    page.goto(site.address)
+    page.get_by_label("Username").fill(site.username)
+    page.get_by_label("Password").fill(site.password)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def start(page, link):
+    page.goto(link)
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_url("**/a/**")
+
+
+def press(page, name):
+    """Press one of a student's buttons, and wait for the page that it brings."""
+    revision = page.locator("[name=revision]").input_value()
+    page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
+    expect(page.locator(f"[name=revision][value='{revision}']")).to_have_count(0)
+    page.wait_for_load_state()
+    expect(page.locator(".htmx-settling")).to_have_count(0)
+
+
+def choose(page, value):
+    """Answer every question on the page with `value(code)`."""
+    given = {}
+    for group in page.get_by_role("group").filter(has=page.get_by_role("radio")).all():
+        code = group.get_by_role("radio").first.get_attribute("name").removeprefix("q-")
+        given[code] = value(code)
+        group.locator(f"input[value='{given[code]}']").check()
+    return given
+
+
+def answer_until_offer(page, value):
+    given = {}
+    while not page.get_by_role("heading", name="You have given what is needed").count():
+        given |= choose(page, value)
+        press(page, "Next")
+    return given
+
+
+def check_page(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."

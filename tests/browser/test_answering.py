@@ -1,0 +1,98 @@
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import PHONE, answer_until_offer, check_page, choose, press, start
+
+ONWARD = re.compile("^(Next|Next part|Finish|Go to the next part|Finish now)$")
+
+
+def agree(code):
+    return "4"
+
+
+def finish(page):
+    while page.locator("[name=revision]").count():
+        choose(page, agree)
+        press(page, ONWARD)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Thank you. Your answers are saved.")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_state_is_accessible_on_a_phone(site, new_page, scheme):
+    page = new_page(viewport=PHONE, color_scheme=scheme)
+    page.goto(site.student_link)
+    check_page(page)
+    start(page, site.student_link)
+    check_page(page)
+    press(page, "My profile so far")
+    check_page(page)
+    answer_until_offer(page, agree)
+    check_page(page)
+    finish(page)
+    check_page(page)
+
+
+def test_each_question_is_one_radio_group_and_focus_moves_after_a_swap(site, new_page):
+    page = new_page()
+    start(page, site.student_link)
+    groups = page.locator("fieldset").evaluate_all(
+        "sets => sets.map(set => [set.querySelector('legend').innerText,"
+        " ...new Set([...set.querySelectorAll('[type=radio]')].map(radio => radio.name))])"
+    )
+    assert 1 <= len(groups) <= 4
+    assert all(len(group) == 2 and group[0] for group in groups)
+    page.evaluate("window.sameDocument = true")
+    press(page, "Next")
+    assert page.evaluate("window.sameDocument")
+    expect(page.get_by_role("heading", level=1)).to_be_focused()
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_back_shows_stored_answers_until_the_attempt_is_finished(site, new_page, script):
+    page = new_page(java_script_enabled=script)
+    start(page, site.student_link)
+    given = choose(page, agree)
+    press(page, "Next")
+    page.go_back()
+    expect(page.locator("[type=radio]:checked")).to_have_count(len(given))
+    finish(page)
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("This questionnaire has been finished")
+
+
+def test_a_dropped_connection_keeps_the_choices_and_can_be_retried(site, new_page):
+    page = new_page()
+    start(page, site.student_link)
+    given = choose(page, agree)
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("alert")).to_contain_text("could not be saved")
+    expect(page.locator("[type=radio]:checked")).to_have_count(len(given))
+    page.context.set_offline(False)
+    press(page, "Next")
+    press(page, "Previous")
+    expect(page.locator("[type=radio]:checked")).to_have_count(len(given))
+
+
+def test_answering_works_in_another_sites_frame_without_cookies(site, new_page):
+    class Course(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(f'<iframe src="{site.student_link}" width="800" height="700"></iframe>'.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Course) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = new_page()
+        page.goto(f"http://localhost:{server.server_port}/")
+        server.shutdown()
+    frame = page.frames[1]
+    frame.get_by_role("button", name="Start").click()
+    frame.wait_for_url("**/a/**")
+    finish(frame)
+    assert page.context.cookies() == []

@@ -1,0 +1,91 @@
+import os
+from pathlib import Path
+
+import pytest
+from django.test import Client
+from hypothesis import settings
+
+from profiles.models import load_model
+from questionnaires.models import Role, load_definition
+from tests import factories
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+SHARED = Path(os.environ.get("EDUFORM_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data, which is not part of the project."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("needs real data: set EDUFORM_TEST_DATA to the folder that holds data/")
+    return SHARED
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped under CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _forget_rows_of_other_tests():
+    """A rolled-back database gives its ids out again."""
+    load_definition.cache_clear()
+    load_model.cache_clear()
+
+
+def signed_in(django_user_model, name):
+    client = Client()
+    client.user = django_user_model.objects.create_user(name, password="correct horse")
+    client.force_login(client.user)
+    return client
+
+
+@pytest.fixture
+def owner(django_user_model):
+    return signed_in(django_user_model, "owner")
+
+
+@pytest.fixture
+def outsider(django_user_model):
+    return signed_in(django_user_model, "outsider")
+
+
+@pytest.fixture
+def reader(django_user_model, questionnaire):
+    client = signed_in(django_user_model, "reader")
+    questionnaire.shares.create(user=client.user, role=Role.READER)
+    return client
+
+
+@pytest.fixture
+def editor(django_user_model, questionnaire):
+    client = signed_in(django_user_model, "editor")
+    questionnaire.shares.create(user=client.user, role=Role.EDITOR)
+    return client
+
+
+@pytest.fixture
+def questionnaire(owner):
+    """Two parts of twelve questions, with a sample but no model."""
+    return factories.questionnaire_with_sample(owner.user)
+
+
+@pytest.fixture
+def fitted(questionnaire):
+    factories.fit_and_name(questionnaire)
+    return questionnaire
+
+
+@pytest.fixture
+def plain_round(questionnaire):
+    return factories.open_round(questionnaire, name="Spring")
+
+
+@pytest.fixture
+def adaptive_round(fitted):
+    return factories.open_round(fitted, name="Spring")

@@ -1,0 +1,80 @@
+"""Simulated data and the objects built from it."""
+
+import csv
+import io
+
+import numpy as np
+
+from profiles.engine.arrays import option_mask
+from profiles.engine.mixture import Mixture
+from profiles.fitting import run_fit, start_fit
+from profiles.model import FitOptions
+from profiles.naming import name_profiles
+from questionnaires.authoring.publishing import create_questionnaire
+from questionnaires.definition import Definition, Option, Part, Question
+from questionnaires.models import Sample
+from questionnaires.responses import Responses
+from questionnaires.running.rounds import open_round
+
+__all__ = ["open_round"]
+
+OPTIONS = tuple(Option(str(code), label) for code, label in enumerate(["Never", "Sometimes", "Always"], 1))
+
+
+def random_mixture(rng, profiles, sizes, concentration=0.7):
+    sizes = np.array(sizes)
+    table = (rng.gamma(concentration, size=(profiles, len(sizes), sizes.max())) + 1e-3) * option_mask(sizes)
+    return Mixture(rng.dirichlet(np.full(profiles, 8.0)), table / table.sum(axis=2, keepdims=True), sizes)
+
+
+def low_and_high(questions=12, weights=(0.6, 0.4)):
+    """Profile 1 mostly answers the first of three options, and profile 2 the last."""
+    rows = np.array([[0.65, 0.25, 0.1], [0.1, 0.25, 0.65]])
+    return Mixture(np.array(weights), np.repeat(rows[:, None], questions, axis=1), np.full(questions, 3))
+
+
+def part(code, questions=12):
+    return Part(
+        code,
+        f"Part {code.upper()}",
+        tuple(Question(f"{code}{n}", f"Statement {code}{n}", OPTIONS) for n in range(1, questions + 1)),
+    )
+
+
+def add_sample(questionnaire, answers, **fields):
+    responses = Responses(questionnaire.latest_version.definition.questions, answers)
+    sample = Sample.pack(responses, np.arange(len(answers)) + 2, questionnaire=questionnaire, name="old.csv", **fields)
+    sample.save()
+    return sample
+
+
+def questionnaire_with_sample(owner, mixture=None, rows=300):
+    questionnaire = create_questionnaire(Definition("Study survey", (part("a"), part("b"))), owner_id=owner.pk)
+    rng = np.random.default_rng(1)
+    add_sample(questionnaire, np.hstack([(mixture or low_and_high()).sample(rows, rng)[0] for _ in "ab"]))
+    return questionnaire
+
+
+def fit(questionnaire, **options):
+    job = start_fit(questionnaire, FitOptions(**{"profiles": (1, 2, 3), "starts": 4} | options))
+    run_fit(job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def fit_and_name(questionnaire):
+    for stored in fit(questionnaire).stored_models.all():
+        name_profiles(
+            stored, [{"name": name, "explanation": f"You answer {name.lower()}."} for name in ("Low", "High")]
+        )
+
+
+def to_csv(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def answers_csv(answers):
+    header = [f"q{n}" for n in range(1, answers.shape[1] + 1)]
+    return to_csv([header, *([cell + 1 if cell >= 0 else "" for cell in row] for row in answers.tolist())])

@@ -1,0 +1,106 @@
+"""A student with script off and cookies blocked, who knows only what the pages show."""
+
+import csv
+import io
+from html.parser import HTMLParser
+
+from django.test import Client
+
+
+class Page(HTMLParser):
+    def __init__(self, response, address):
+        super().__init__()
+        self.response, self.status, self.address = response, response.status_code, address
+        self.html = response.content.decode()
+        self.fields, self.options, self.actions, self.words = {}, {}, [], []
+        self.target, self._textarea = address, None
+        self.feed(self.html)
+        self.text = " ".join(" ".join(self.words).split())
+
+    def handle_starttag(self, tag, attributes):
+        attributes = dict(attributes)
+        name, value = attributes.get("name"), attributes.get("value", "")
+        if tag == "form":
+            self.target = attributes.get("action", self.address)
+        elif tag == "button" and name:
+            self.actions.append(value)
+        elif tag == "textarea":
+            self._textarea, self.fields[name] = name, ""
+        elif tag == "input":
+            if attributes.get("type") in ("radio", "checkbox"):
+                self.options.setdefault(name, []).append(value)
+            if attributes.get("type") not in ("radio", "checkbox") or "checked" in attributes:
+                self.fields[name] = value
+
+    def handle_endtag(self, tag):
+        self._textarea = None
+
+    def handle_data(self, data):
+        self.words.append(data)
+        if self._textarea:
+            self.fields[self._textarea] += data
+
+    @property
+    def questions(self):
+        return [name.removeprefix("q-") for name in self.fields_in_order if name.startswith("q-")]
+
+    @property
+    def fields_in_order(self):
+        return dict.fromkeys([*self.options, *self.fields])
+
+    @property
+    def chosen(self):
+        return {name.removeprefix("q-"): value for name, value in self.fields.items() if name.startswith("q-")}
+
+    @property
+    def is_offer(self):
+        return "leave" in self.actions and not self.questions
+
+
+class Student:
+    def __init__(self, round_=None, client=None):
+        self.client = client or Client(enforce_csrf_checks=True)
+        self.given = {}
+        if round_:
+            self.welcome = self.get(round_.student_path)
+            self.attempt_address = self.post(self.welcome.target, self.welcome.fields).address
+
+    def get(self, address):
+        self.page = Page(self.client.get(address), address)
+        return self.page
+
+    def post(self, address, data):
+        response = self.client.post(address, data)
+        if response.status_code in (302, 303):
+            return self.get(response["Location"])
+        self.page = Page(response, address)
+        return self.page
+
+    def form(self, action="next", choose=None, comments=None):
+        """`choose` is one option for the whole page, or a dict or function by question."""
+        if isinstance(choose, str):
+            choose = dict.fromkeys(self.page.questions, choose)
+        elif callable(choose):
+            choose = {code: choose(code) for code in self.page.questions}
+        self.given |= choose or {}
+        data = self.page.fields | {f"q-{code}": value for code, value in (choose or {}).items()}
+        data |= {f"comment-{code}": text for code, text in (comments or {}).items()}
+        return self.page.target, data | {"action": action}
+
+    def send(self, action="next", choose=None, comments=None):
+        return self.post(*self.form(action, choose, comments))
+
+    def answer_until_offer(self, choose):
+        while self.page.questions:
+            self.send(choose=choose)
+        return self.page
+
+    def finish(self, choose, go_on=False):
+        while self.page.actions:
+            self.send("leave" if self.page.is_offer and not go_on else "next", choose)
+        return self.page
+
+
+def download(client, round_, table):
+    response = client.get(f"/rounds/{round_.pk}/{table}.csv")
+    return list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"), newline="")))
