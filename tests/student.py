@@ -63,14 +63,15 @@ class Student:
         self.given = {}
         if round_:
             self.welcome = self.get(round_.student_path)
-            self.attempt_address = self.post(self.welcome.target, self.welcome.fields).address
+            self.attempt_address = self.post(self.welcome.target, self.welcome.fields).address.removesuffix("1/1/")
 
     def get(self, address):
-        self.page = Page(self.client.get(address), address)
-        return self.page
+        return self._arrive(self.client.get(address), address)
 
     def post(self, address, data):
-        response = self.client.post(address, data)
+        return self._arrive(self.client.post(address, data), address)
+
+    def _arrive(self, response, address):
         if response.status_code in (302, 303):
             return self.get(response["Location"])
         self.page = Page(response, address)

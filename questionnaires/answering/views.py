@@ -54,7 +54,7 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
         return _render(request, "closed", context, status=403)
     nonce = request.POST.get("nonce", "")
     if len(nonce) == NONCE_LENGTH:
-        return HttpResponseRedirect(reverse("resume", args=[saving.start_attempt(round_, nonce)]), status=303)
+        return HttpResponseRedirect(_address(saving.start_attempt(round_, nonce), Place(0, 0)), status=303)
     return _render(request, "welcome", context | {"nonce": secrets.token_hex(NONCE_LENGTH // 2)})
 
 
@@ -68,7 +68,9 @@ def answer(request: HttpRequest, token: str, part: int = 0, page: int = 0) -> Ht
         return _show(request, "finished", journey)
     if not journey.attempt.round.takes_answers:
         return _show(request, "closed", journey, {"under_way": True}, status=403)
-    return _show_page(request, token, journey, place if journey.has(place) else journey.place)
+    if not journey.has(place):
+        return HttpResponseRedirect(_address(token, journey.place), status=303)
+    return _show_page(request, token, journey, place)
 
 
 @student_view

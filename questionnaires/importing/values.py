@@ -11,17 +11,17 @@ NO_ANSWER_WORDS = frozenset(
     "|does not apply|ei vastausta|sin respuesta|no aplica|keine antwort|keine angabe|k.a.|k. a."
     "|sans réponse|non applicable".split("|")
 )
-NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,15})?")
+NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]?0?\d)?")
 
 
 def read_value(cell: str) -> str:
     """The cell's key: equal for all spellings of one answer, and "" for no answer."""
     key = fold(cell.replace("\0", ""))
-    if key in NO_ANSWER_WORDS:
+    if key in NO_ANSWER_WORDS or key.rstrip(".") in NO_ANSWER_WORDS:
         return ""
     if NUMBER.fullmatch(key := key.replace("−", "-")):
         return write_number(float(key.replace(",", ".")))
-    return key
+    return key.rstrip(".") or key
 
 
 def as_number(key: str) -> float | None:
