@@ -83,7 +83,7 @@ class Journey:
             if code in answers and answers[code] != choice:
                 self._log("change", submission.place, question=code, old=answers[code], new=choice)
             # A blank counts as skipped only once the respondent moves on from it.
-            if choice or moving_on or code in answers:
+            if moving_on or code in submission.choices:
                 answers[code] = choice
             if comment := submission.comments.get(code):
                 self.attempt.comments[code] = comment

@@ -29,10 +29,10 @@ class Field:
 
 
 def page_context(journey: Journey, place: Place, refused: PageForm | None = None) -> dict[str, Any]:
-    """A refused form is shown exactly as it was posted."""
+    """A refused form is shown as it was posted, over whatever another tab has saved."""
     attempt, part, route = journey.attempt, journey.parts[place.part], journey.route(place)
-    choices = attempt.answers | (refused.choices if refused else {})
-    comments = attempt.comments | (refused.comments if refused else {})
+    choices = {code: answer or "" for code, answer in attempt.answers.items()} | (refused.choices if refused else {})
+    comments = attempt.comments | {code: text for code, text in (refused.comments if refused else {}).items() if text}
     errors = refused.errors if refused else {}
     fields = [
         Field(

@@ -11,8 +11,8 @@ from ..guide import guides
 from ..models import Attempt, Origin, Round
 from .journey import Journey, Submission
 
-# How long a repeat of the finishing POST still gets the result. No GET ever does.
-RESULT_RETRY = timedelta(minutes=2)
+# How long a repeat of the finishing POST, a double click, still gets the result. No GET ever does.
+RESULT_RETRY = timedelta(seconds=5)
 CHANGING = ("answers", "comments", "routes", "told", "log", "part_index", "page_index", "finished_at")
 
 

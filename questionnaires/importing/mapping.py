@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from ..definition import Question, fold
-from .options import Scale, Seen, find_scales
+from .numeric import is_run
+from .options import find_scales
+from .scales import Scale, Seen
 from .tables import Column
-from .values import read_value
+from .values import as_number, read_value
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,7 @@ def _match(seen: Seen, scale: Scale, question: Question, *, is_usual: bool) -> V
     named = {read_value(option.code): position for position, option in enumerate(question.options)}
     named |= {read_value(option.label): position for position, option in enumerate(question.options)}
     named.pop("", None)
-    stepwise = scale.ordered and question.ordered and len(scale.options) == len(question.options)
-    if stepwise and is_usual and not scale.options.keys() <= named.keys():
+    if is_usual and not scale.options.keys() <= named.keys() and _is_recoding(scale, question, named):
         note = _("Matched step by step: %(pairs)s.") % {
             "pairs": ", ".join(
                 f"{theirs.label} → {ours.label}"
@@ -64,3 +65,13 @@ def _match(seen: Seen, scale: Scale, question: Question, *, is_usual: bool) -> V
         return ValueMatch({key: position for position, key in enumerate(scale.options)}, [], note)
     unknown = [key for key in seen.counts if key not in named and key not in scale.missing]
     return ValueMatch({key: named[key] for key in seen.counts if key in named}, unknown)
+
+
+def _is_recoding(scale: Scale, question: Question, named: dict[str, int]) -> bool:
+    """The same steps under other numbers or words. A word that the question has must keep its place."""
+    if not (scale.ordered and question.ordered and len(scale.options) == len(question.options)):
+        return False
+    numbers = [number for key in scale.options if (number := as_number(key)) is not None]
+    if len(numbers) == len(scale.options):
+        return is_run(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
+    return all(named.get(key, position) == position for position, key in enumerate(scale.options))

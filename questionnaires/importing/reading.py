@@ -11,10 +11,11 @@ from ..definition import MOST_OPTIONS, Question, fold, make_codes
 from ..errors import InputError
 from ..responses import NO_ANSWER, Responses
 from .mapping import match_columns, match_values
-from .options import Scale, Seen, find_scales
+from .options import find_scales
 from .roles import reason_to_ignore
+from .scales import Seen
 from .tables import Column, Table
-from .values import as_number, read_value
+from .values import DASHES, read_value
 
 MOST_QUESTIONS = 500
 # Past this many different cells a column is free text or an id, whatever the spellings.
@@ -98,7 +99,10 @@ def read_responses(
 
 
 def _look_at(column: Column, missing: set[str]) -> ColumnReading:
-    keys = ["" if (key := read_value(value)) in missing else key for value in column.values[:MOST_SPELLINGS]]
+    values = column.values[:MOST_SPELLINGS]
+    # Beside plus signs, dashes are the lower half of a scale.
+    signs = DASHES if any(value.strip() in ("+", "++") for value in values) else {}
+    keys = ["" if (key := signs.get(value.strip()) or read_value(value)) in missing else key for value in values]
     seen = Seen(Counter(), {})
     for key, value, count in zip(keys, column.values, column.counts, strict=False):
         if key:
@@ -120,15 +124,8 @@ def _build_questions(table: Table, columns: list[ColumnReading], corrections: Co
     for reading, code, scale in zip(used, codes, find_scales([r.seen for r in used]), strict=True):
         reading.question = Question(code, reading.column.name, tuple(scale.options.values()), scale.ordered)
         reading.positions = {key: position for position, key in enumerate(scale.options)}
-        if stray := _stray_word(reading.seen, scale):
-            reading.problem = _unreadable(table, reading, stray, _("the column otherwise holds numbers"))
-
-
-def _stray_word(seen: Seen, scale: Scale) -> str | None:
-    """A word among numbers is a typing error or someone's code for no answer. Only the user knows which."""
-    words = [key for key in seen.counts if as_number(key) is None]
-    rare = sum(seen.counts[word] for word in words) * 2 < seen.counts.total()
-    return words[0] if words and rare and not scale.ordered else None
+        if scale.stray:
+            reading.problem = _unreadable(table, reading, scale.stray, _("that is not on the column’s scale"))
 
 
 def _map_questions(table: Table, columns: list[ColumnReading], questions: Sequence[Question]) -> list[str]:
@@ -177,6 +174,8 @@ def _describe(columns: list[ColumnReading]) -> list[str]:
     used = [reading for reading in columns if reading.question and not reading.problem]
     if values := sorted({value for reading in used for value in reading.read_as_missing}):
         notes.append(_("Read as no answer: %(values)s.") % {"values": _listed(values)})
+    if names := [r.column.name for r in used if r.positions.keys() - r.seen.counts.keys()]:
+        notes.append(_("Given the steps of their scale that nobody chose: %(columns)s.") % {"columns": _listed(names)})
     if names := [reading.column.name for reading in used if reading.question and not reading.question.ordered]:
         notes.append(_("Options in no known order, so not read as a scale: %(columns)s.") % {"columns": _listed(names)})
     return notes

@@ -5,7 +5,8 @@ import re
 from django.utils.translation import gettext as _
 
 from ..definition import MOST_OPTIONS, fold
-from .options import Seen
+from .lexicon import find_step
+from .scales import Seen
 from .tables import Column
 from .values import as_number
 
@@ -13,7 +14,7 @@ from .values import as_number
 ABOUT_THE_RESPONSE = re.compile(
     r"(respondent|response|student|participant|subject|user|case|record|row|person|collector|session)"
     r"(id|number|no|nr|code|key)?|id|nr|index|unnamed0|token|seed"
-    r"|(recipient)?(first|last|full|given|family|sur|user|student)?name|(recipient)?email(address)?|phone"
+    r"|(your|recipient)?(first|last|full|given|family|sur|user|student)?name|pupil|(your|recipient)?email(address)?|phone"
     r"|ip(address|addr)?|location(latitude|longitude)|externalreference"
     r"|(start|end|recorded|submit|completion|lastmodified)?(date|time)(stamp|started|submitted|lastaction|taken)?"
     r"|(submitted|started)on|completed|finished|status|state|progress|duration(inseconds)?|lastpage"
@@ -36,7 +37,14 @@ def reason_to_ignore(column: Column, seen: Seen) -> str:
         return _("it holds times or addresses")
     if not column.header:
         return _("it has no header")
-    worded = any(as_number(key) is None for key in seen.counts)
-    if len(seen.counts) > max(7 if worded else 11, 0.8 * seen.counts.total()):
-        return _("nearly every row has a different value")
+    if _is_mostly_distinct(seen):
+        return _("few rows share a value, as with names, numbers of students and free text")
     return ""
+
+
+def _is_mostly_distinct(seen: Seen) -> bool:
+    unknown = [key for key in seen.counts if find_step(key) is None and abs(as_number(key) or 0) > 999]
+    unknown += [key for key in seen.counts if find_step(key) is None and as_number(key) is None and len(key) > 3]
+    if len(unknown) * 2 <= len(seen.counts):
+        return len(seen.counts) > max(11, 0.8 * seen.counts.total())
+    return len(seen.counts) == seen.counts.total() > 4 or len(seen.counts) > max(7, seen.counts.total() / 3)

@@ -6,7 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 
 import chardet
 import numpy as np
@@ -69,7 +69,11 @@ def _decode(content: bytes) -> str:
     encoding = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError(_("This is not a text file. Save it as CSV, and try again."))
-    return content.decode(encoding)
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = _("Line %(line)d is not valid %(encoding)s text. The file may be cut short or damaged.")
+        raise InputError(message % {"line": content.count(b"\n", 0, error.start) + 1, "encoding": encoding}) from error
 
 
 def _read_rows(text: str) -> Iterator[Row]:
@@ -153,5 +157,7 @@ def _column(number: int, header: str, ids: NDArray[np.integer], texts: list[str]
 def _check_header(columns: list[Column]) -> None:
     headers = [fold(column.header) for column in columns if column.header]
     like_answers = sum(column.header in column.values for column in columns if column.header)
-    if like_answers * 2 > len(headers) and (len(set(headers)) < len(headers) or like_answers == len(headers) > 1):
+    # Headers such as 1, 2, 3 or A, B, C are answers too, but they come in order.
+    in_order = all((len(a), a) < (len(b), b) for a, b in pairwise(headers))
+    if like_answers * 2 > len(headers) and not in_order:
         raise InputError(_("The first row holds answers. Add a header row that names each question."))

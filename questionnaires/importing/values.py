@@ -11,6 +11,7 @@ NO_ANSWER_WORDS = frozenset(
     "|does not apply|ei vastausta|sin respuesta|no aplica|keine antwort|keine angabe|k.a.|k. a."
     "|sans réponse|non applicable".split("|")
 )
+DASHES = {"-": "-", "–": "-", "--": "--"}
 NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]?0?\d)?")
 
 

@@ -73,7 +73,7 @@ def test_changing_an_answer_withdraws_an_offer_that_no_longer_holds(adaptive_rou
     student.answer_until_offer("3")
     while "previous" in student.page.actions:
         student.send("previous")
-    while student.page.chosen:
+    while any(student.page.chosen.values()):
         student.send(choose="")
     assert student.page.questions
     assert "leave" not in student.page.actions

@@ -94,10 +94,11 @@ def test_simultaneous_clicks_count_once(plain_round):
 def test_a_stale_tab_overwrites_nothing_and_keeps_its_choices(plain_round):
     one, other = Student(plain_round), Student()
     other.get(one.attempt_address)
-    one.send(choose="1")
+    one.send(choose="1", comments={"a2": "Kept"})
     refused = other.send(choose={"a1": "3"})
     assert (refused.status, refused.chosen["a1"], Attempt.objects.get().answers["a1"]) == (409, "3", "1")
     other.send()
+    assert Attempt.objects.get().comments == {"a2": "Kept"}
     assert Attempt.objects.get().answers == {"a1": "3", "a2": "1", "a3": "1", "a4": "1"}
 
 

@@ -144,3 +144,42 @@ class TestMapping:
 
 def test_codes_are_distinct_and_safe():
     assert make_codes(["q", "Q", "status", "A long wording?", "Q2", "=1"]) == ["q", "Q2b", "Q3", "Q4", "Q2", "Q6"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "first"),
+    [
+        ([[1, 2, 3, 4, 5, 9] * 11] * 3 + [list(range(11)) * 6], "1 2 3 4 5"),
+        ([[1, 3, 5, 6, 7, 9] * 10] + [[1, 2, 4, 8, 9, 10] * 10] * 2, "1 2 3 4 5 6 7 8 9 10"),
+        ([[1, 2] * 60] + [[0, 1, 2, 3, 4] * 24] * 3, "1 2"),
+        ([[1] * 112 + [2] * 8] + [[1, 2, 3, 4, 5] * 24] * 3, "1 2"),
+        ([[2, 3, 4, 5, 5] * 8] * 7 + [[1, 2, 3, 4, 5] * 8], "1 2 3 4 5"),
+        ([[1, 2, 3, 4, 5] * 8] * 7 + [[1, 2, 3, 4, 5, 6, 7, 7] * 5], "1 2 3 4 5"),
+        ([list("BCDA") * 3], "A B C D"),
+        ([["0-2", ">10", "6-10", "3-5"] * 3], "0-2 3-5 6-10 >10"),
+        ([["Agree", "Don’t know", "Disagree", "Neutral"] * 3], "Disagree Neutral Agree"),
+        ([["+", "--", "0", "-", "++"] * 3], "-- - 0 + ++"),
+        ([["Always", 3, 2, "Never", 4] * 3], "Never 2 3 4 Always"),
+        ([["Agree", 4, 2, "Neutral", "Disagree"] * 3], "Disagree 2 Neutral 4 Agree"),
+    ],
+)
+def test_a_column_gets_its_own_scale_among_others(columns, first):
+    assert " ".join(labels(*columns)[0]) == first
+
+
+@pytest.mark.parametrize("cells", [[1, 2, 3, 44], [1, 2, 3, 3.12], ["Never", "Often", "Always", "Oftn"]])
+def test_a_value_off_the_scale_is_refused(cells):
+    with pytest.raises(InputError, match=f"Line 32, column “q0”, holds “{cells[-1]}”"):
+        labels(cells[:3] * 10 + cells[3:])
+
+
+@pytest.mark.parametrize("header", ["1,2,3", "A,B,C"])
+def test_questions_may_be_named_like_their_options(header):
+    a, b, c = header.split(",")
+    assert len(read(f"{header}\n{b},{c},{a}\n{a},{c},{c}\n").responses().answers) == 2
+
+
+@pytest.mark.parametrize("cells", [["Sometimes", "Always", "Often"], [2, 3, 22]])
+def test_mapping_never_moves_an_answer_that_matches(cells):
+    with pytest.raises(InputError, match="but the options are"):
+        read(to_csv([["plan"], *zip(cells)]), onto=TestMapping.questions).responses()
