@@ -33,6 +33,18 @@ def low_and_high(questions=12, weights=(0.6, 0.4)):
     return Mixture(np.array(weights), np.repeat(rows[:, None], questions, axis=1), np.full(questions, 3))
 
 
+def correlated_answers(rows, rng, questions=24, traits=3):
+    """Like real questionnaires: a few continuous traits, so that answers are not independent given a profile."""
+    leaning = rng.normal(size=(rows, traits))[:, np.arange(questions) % traits] + rng.normal(size=(rows, questions))
+    return np.digitize(leaning, [-1.6, -0.6, 0.4, 1.5]).astype(np.int8)
+
+
+def as_responses(answers, adaptive=None):
+    options = tuple(Option(str(n), str(n)) for n in range(1, answers.max() + 2))
+    questions = tuple(Question(f"q{j}", f"q{j}", options, subscale=f"s{j % 3}") for j in range(answers.shape[1]))
+    return Responses(questions, answers, adaptive)
+
+
 def part(code, questions=12):
     return Part(
         code,

@@ -4,7 +4,8 @@ Dimensions: N respondents, J questions, C options (of the widest question; narro
 with probability 0), K profiles. An answer is an option's position from 0, or MISSING.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ Ints = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 # Told the share of the work that is done. It may raise, to abandon the work.
 Progress = Callable[[float], None]
+Record = TypeVar("Record")
 
 MISSING = -1
 TINY = 1e-300
@@ -68,3 +70,15 @@ def check_answers(answers: Ints, sizes: Ints) -> None:
             f"Row {row}, question {question} holds {answers[row, question]}; "
             f"expected {MISSING} for missing or 0 to {sizes[question] - 1}."
         )
+
+
+def wilson_interval(share: float, count: float, z: float = 1.96) -> tuple[float, float]:
+    """The interval of a proportion; 95% by default."""
+    middle = (share + z**2 / (2 * count)) / (1 + z**2 / count)
+    half = z * (share * (1 - share) / count + z**2 / (4 * count**2)) ** 0.5 / (1 + z**2 / count)
+    return max(0.0, float(middle - half)), min(1.0, float(middle + half))
+
+
+def join_records(parts: Sequence[Record]) -> Record:
+    """Dataclasses of arrays, joined field by field along the first axis."""
+    return type(parts[0])(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))

@@ -12,10 +12,11 @@ import numpy as np
 from .arrays import Floats, Ints, Progress, ignore_progress, one_hot, option_mask, row_blocks
 from .mixture import Mixture
 
-# Below this many coded cells a fit is so cheap that every start runs to the end, in double precision.
+# Below this many coded cells a fit is so cheap that it runs in double precision, to a tighter tolerance.
 SMALL = 100_000
-MOST_CYCLES = 1500
-CYCLES_PER_HEAT = 3
+MOST_CYCLES = 500
+# A heat is as long as this much arithmetic allows, so on small data starts settle before any is dropped.
+WORK_PER_HEAT, FEWEST_CYCLES_PER_HEAT = 30_000_000, 3
 FINALISTS = 3
 # Starts whose objectives differ by less than this, or by this share, found the same optimum.
 SAME_OPTIMUM, SAME_OPTIMUM_SHARE = 0.01, 2e-6
@@ -53,19 +54,31 @@ def encode(answers: Ints, sizes: Ints) -> Coded:
 def estimate(
     coded: Coded, profiles: int, *, starts: int, prior: float, seed: int, progress: Progress = ignore_progress
 ) -> Estimate:
-    """The best mixture from random starts. On large data the weaker starts are dropped in heats."""
+    """The best mixture from random starts. The weaker half of them is dropped after each heat."""
     rng = np.random.default_rng([seed, profiles])
     logs = _random_starts(coded, profiles, starts if profiles > 1 else 1, prior, rng)
-    while not coded.small and len(logs) > FINALISTS:
-        logs, objective = climb(coded, logs, prior, CYCLES_PER_HEAT)
-        logs = logs[np.argsort(-objective, kind="stable")[: max(FINALISTS, len(logs) // 2)]]
+    dropped: list[float] = []
+    while len(logs) > FINALISTS:
+        work = len(logs) * profiles * len(coded.slots) * (coded.slots.shape[1] + 30)
+        logs, objective = climb(coded, logs, prior, max(FEWEST_CYCLES_PER_HEAT, WORK_PER_HEAT // work))
+        kept, out = np.split(np.argsort(-objective, kind="stable"), [max(FINALISTS, len(logs) // 2)])
+        logs, dropped = logs[kept], [*dropped, *objective[out]]
         progress(0.8 * (1 - len(logs) / starts))
-    logs, objective = climb(coded, logs, prior, MOST_CYCLES)
+    # Without a prior, an option that a leap has driven to 0 would take for ever to come back.
+    logs, objective = climb(coded, _normalise(np.exp(logs) + 1e-4, coded.sizes), prior, MOST_CYCLES)
     progress(1)
     best = objective.max()
-    reached = int((objective > best - max(SAME_OPTIMUM, -best * SAME_OPTIMUM_SHARE)).sum())
+    reached = int((np.append(objective, dropped) > best - max(SAME_OPTIMUM, -best * SAME_OPTIMUM_SHARE)).sum())
     mixture = _to_mixture(logs[objective.argmax()], coded.sizes).ordered()
     return Estimate(mixture, reached if profiles > 1 else starts)
+
+
+def refit(mixture: Mixture, answers: Ints, prior: float) -> Mixture:
+    """The same profiles, estimated from other rows."""
+    coded = encode(answers, mixture.sizes)
+    slots = np.column_stack([mixture.table[:, option_mask(mixture.sizes)], mixture.weights])
+    logs = _normalise(slots[None], mixture.sizes).astype(coded.slots.dtype)
+    return _to_mixture(climb(coded, logs, prior, MOST_CYCLES)[0][0], mixture.sizes)
 
 
 def climb(coded: Coded, logs: Floats, prior: float, cycles: int) -> tuple[Floats, Floats]:
@@ -77,7 +90,7 @@ def climb(coded: Coded, logs: Floats, prior: float, cycles: int) -> tuple[Floats
     logs, objective = logs.copy(), np.full(len(logs), -np.inf)
     reach = np.full(len(logs), 4.0)
     running = np.arange(len(logs))
-    tolerance = 1e-9 if coded.small else 1e-7
+    tolerance = 1e-7 if not coded.small else 2e-8 if prior else 1e-9
     for _ in range(cycles):
         once, before = em_step(coded, logs[running], prior)
         twice, after_one = em_step(coded, once, prior)

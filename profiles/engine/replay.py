@@ -1,12 +1,16 @@
 """Run recorded responses through the adaptive questioning."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import MISSING, Floats, Ints, Mask, row_blocks
 from .predictor import Predictor
-from .questioning import NO_QUESTION, Rule, assess, choose_chunks
+from .questioning import NO_QUESTION, Rule, Situation, assess, choose_chunks
+
+# Shown each page's rows and where they stand.
+Watcher = Callable[[Ints, Situation], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +18,7 @@ class Replay:
     order: Ints  # (N, J): the questions as asked, padded with NO_QUESTION
     answers: Ints  # (N, J): what had been answered at the stop
     pages: Ints  # (N,)
-    passed: Mask  # (N,): false where the questions ran out first
+    passed: Mask  # (N,): false where the questions ran out first, or the maximum was reached
     probabilities: Floats  # (N, K) at the stop
 
     @property
@@ -30,9 +34,9 @@ class Replay:
         return self.probabilities.max(axis=1)
 
 
-def replay(predictor: Predictor, rule: Rule, recorded: Ints) -> Replay:
+def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | None = None) -> Replay:
     """Everyone stops as soon as they may. A question without a recorded answer is never offered."""
-    rows, questions = recorded.shape
+    rows = len(recorded)
     answers = np.full_like(recorded, MISSING)
     prior = predictor.believe(answers[:1]).probabilities
     result = Replay(
@@ -42,24 +46,29 @@ def replay(predictor: Predictor, rule: Rule, recorded: Ints) -> Replay:
         passed=np.zeros(rows, dtype=bool),
         probabilities=np.repeat(prior, rows, axis=0),
     )
-    for block in row_blocks(rows, questions, 50_000):
+    for block in row_blocks(rows, 1, 250):
         going: Ints = np.arange(rows)[block]
         while len(going):
-            going = _turn_page(predictor, rule, recorded, result, going)
+            going = _turn_page(predictor, rule, recorded, result, going, watch)
     return result
 
 
-def _turn_page(predictor: Predictor, rule: Rule, recorded: Ints, result: Replay, going: Ints) -> Ints:
+def _turn_page(
+    predictor: Predictor, rule: Rule, recorded: Ints, result: Replay, going: Ints, watch: Watcher | None
+) -> Ints:
     """Serve one page to everyone who needs one, and return who that was."""
     answers = result.answers[going]
-    situation = assess(predictor, rule, answers, (answers < 0) & (recorded[going] >= 0))
+    asked = (answers >= 0).sum(axis=1)
+    situation = assess(predictor, rule, answers, (answers < 0) & (recorded[going] >= 0), asked)
+    if watch:
+        watch(going, situation)
     result.passed[going] = situation.passed
     result.probabilities[going] = situation.belief.probabilities
-    served = np.flatnonzero(~situation.passed & situation.unasked.any(axis=1))
+    served = np.flatnonzero(~situation.passed & (situation.room > 0))
     chunks = choose_chunks(situation, served)
     page, slot = np.nonzero(chunks != NO_QUESTION)
     rows, questions = going[served[page]], chunks[page, slot]
-    result.order[rows, (answers >= 0).sum(axis=1)[served[page]] + slot] = questions
+    result.order[rows, asked[served[page]] + slot] = questions
     result.answers[rows, questions] = recorded[rows, questions]
     result.pages[going[served]] += 1
     return going[served]

@@ -54,7 +54,7 @@ def test_gains_equal_the_brute_force_expected_kl(seed, sizes, profiles, length):
 @given(seeds, shapes, st.integers(2, 4))
 def test_each_question_of_a_chunk_is_the_brute_force_best(seed, sizes, profiles):
     mixture, answers, known = partly_answered(seed, sizes, profiles)
-    chosen = choose_chunks(assess(mixture, Rule(), answers, answers < 0), np.array([0]))[0]
+    chosen = choose_chunks(assess(mixture, Rule(), answers, answers < 0, np.zeros(1)), np.array([0]))[0]
     chunk = [int(j) for j in chosen if j != NO_QUESTION]
     assert 1 <= len(chunk) <= 4
     for slot, question in enumerate(chunk):
@@ -67,7 +67,9 @@ def test_near_duplicates_do_not_share_a_page():
     yes = np.array([first, first, second, *[[0.5] * 4] * 5]).T
     mixture = Mixture(np.full(4, 0.25), np.stack([yes, 1 - yes], axis=2), np.full(8, 2))
     answers = np.full((1, 8), -1)
-    chunk = choose_chunks(assess(mixture, Rule(0.95, longest_chunk=2), answers, answers < 0), np.array([0]))
+    chunk = choose_chunks(
+        assess(mixture, Rule(0.95, longest_chunk=2), answers, answers < 0, np.zeros(1)), np.array([0])
+    )
     assert chunk.tolist() == [[0, 2]]
 
 
