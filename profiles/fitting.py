@@ -15,14 +15,15 @@ from django_tasks import task
 
 from questionnaires.definition import Part
 from questionnaires.errors import InputError
-from questionnaires.models import Origin, Questionnaire, Sample
+from questionnaires.models import Questionnaire
 from questionnaires.responses import Responses
 
 from . import modelfile
 from .engine.arrays import Progress, stage
-from .model import FitOptions, fit_model
+from .model import FitOptions, Model, Stopping, fit_model, tune_model
 from .models import Fit, FitQuerySet, FitStatus, StoredModel
 from .naming import put_in_use
+from .training import Training
 
 logger = logging.getLogger(__name__)
 
@@ -36,16 +37,36 @@ class Abandoned(Exception):
     """The job was cancelled, or another worker has taken it."""
 
 
-def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = "") -> Fit:
+def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = "", with_attempts: bool = False) -> Fit:
     """A new job, or the one that is already under way."""
-    if not questionnaire.samples.exists():
-        raise InputError(_("There are no responses to find profiles in. Import some first."))
+    version = questionnaire.latest_version
+    return _enqueue(
+        Fit(
+            questionnaire=questionnaire,
+            version=version,
+            part=part,
+            options=asdict(options),
+            with_attempts=with_attempts,
+        )
+    )
+
+
+def start_tuning(base: StoredModel, stopping: Stopping) -> Fit:
+    """A job that gives the same profiles, from the same rows, another rule for stopping."""
+    same = {name: getattr(base.fit, name) for name in ("version", "options", "with_attempts", "data_until")}
+    fit = _enqueue(Fit(questionnaire=base.questionnaire, part=base.part, base=base, stopping=asdict(stopping), **same))
+    if (fit.base_id, fit.stopping) != (base.pk, asdict(stopping)):
+        raise InputError(_("Another search is under way. Save these settings again when it is done."))
+    return fit
+
+
+def _enqueue(fit: Fit) -> Fit:
     try:
         with transaction.atomic():
-            fit = questionnaire.fits.create(version=questionnaire.latest_version, part=part, options=asdict(options))
+            fit.save()
             fit_task.enqueue(fit.pk)
     except IntegrityError:
-        return questionnaire.fits.latest("pk")
+        return fit.questionnaire.fits.latest("pk")
     return fit
 
 
@@ -120,34 +141,32 @@ def _heartbeat(ours: FitQuerySet) -> Iterator[Progress]:
 
 
 def _fit_parts(fit: Fit, progress: Progress) -> list[StoredModel]:
-    samples = list(fit.questionnaire.samples.all())
-    # Simulated respondents never mix with real ones.
-    real = [sample for sample in samples if sample.origin != Origin.SIMULATED]
     parts = [part for part in fit.version.definition.parts if fit.part in ("", part.code)]
     lengths = [len(part.questions) for part in parts]
     done = np.cumsum([0, *lengths]) / sum(lengths)
-    models = []
+    training, models = Training(fit), []
     for index, part in enumerate(parts):
-        responses = _gather(real or samples, part)
+        responses = training.responses(part)
         if responses.answered.any():
-            fitted = fit_model(responses, FitOptions(**fit.options), stage(progress, done[index], done[index + 1]))
-            content = modelfile.to_data(fitted.model)
-            models.append(
-                StoredModel(
-                    questionnaire=fit.questionnaire,
-                    fit=fit,
-                    part=part.code,
-                    simulated=not real,
-                    content=content,
-                )
-            )
+            model = _fit_part(fit, part, responses, stage(progress, done[index], done[index + 1]))
+            stored = StoredModel(questionnaire=fit.questionnaire, fit=fit, part=part.code, simulated=training.simulated)
+            stored.content = modelfile.to_data(model)
+            models.append(stored)
+    if not models:
+        raise InputError(_("There are no responses to find profiles in. Import or collect some first."))
     return models
 
 
-def _gather(samples: list[Sample], part: Part) -> Responses:
-    return Responses(
-        part.questions, np.vstack([sample.responses.aligned(part.questions).answers for sample in samples])
-    )
+def _fit_part(fit: Fit, part: Part, responses: Responses, progress: Progress) -> Model:
+    if fit.base:
+        return tune_model(fit.base.model, responses, Stopping(**fit.stopping), progress)
+    current = _in_use(fit, part.code)
+    stopping = current.model.stopping if current else Stopping()
+    return fit_model(responses, FitOptions(**fit.options), stopping, progress).model
+
+
+def _in_use(fit: Fit, part: str) -> StoredModel | None:
+    return fit.questionnaire.stored_models.light().filter(part=part, in_use=True).first()
 
 
 @transaction.atomic
@@ -155,8 +174,11 @@ def _store(ours: FitQuerySet, models: list[StoredModel]) -> None:
     if not ours.update(status=FitStatus.DONE, progress=1):
         raise Abandoned
     for stored in models:
+        base, current = stored.fit.base, _in_use(stored.fit, stored.part)
+        if base:
+            base.refresh_from_db(fields=["texts"])
+            stored.texts, stored.lineage = base.texts, base.lineage
         stored.save()
-        current = stored.questionnaire.stored_models.light().filter(part=stored.part, in_use=True).first()
         # Students keep the profiles that the teacher has named until the new ones have names too.
-        if current is None or not current.is_named:
+        if current == base if base else not (current and current.is_named):
             put_in_use(stored)

@@ -9,39 +9,40 @@ from questionnaires.guide import Advice, Answers, Guide, OrderedGuide, Share, St
 from questionnaires.responses import to_matrix
 
 from .engine.questioning import NO_QUESTION, assess, choose_chunks
-from .model import NO_PROFILE
 from .models import StoredModel, load_model
 
 
 @dataclass(frozen=True)
-class AdaptiveGuide:
+class ModelGuide:
     model_id: int
     part: Part
-    finds_profile = True
+    adapts: bool
 
     def advise(self, answers: Answers) -> Advice:
+        if not self.adapts:
+            return OrderedGuide(tuple(self.part.by_code)).advise(answers)
         model = load_model(self.model_id)
         unasked = np.array([[code not in answers for code in model.columns]])
-        situation = assess(model.predictor, model.rule, to_matrix(model.questions, [answers]), unasked)
+        given = to_matrix(model.questions, [answers])
+        situation = assess(model.predictor, model.rule, given, unasked, (~unasked).sum(axis=1))
         left = int(situation.left[0])
         # Questions that the model does not know can be neither chosen nor predicted, so they come first.
         unknown = OrderedGuide(tuple(code for code in self.part.by_code if code not in model.columns))
         if (first := unknown.advise(answers)).chunk:
-            return Advice(first.chunk, may_stop=False, left=first.left + left)
-        chunk = choose_chunks(situation, np.array([0]))[0]
-        return Advice(
-            tuple(model.questions[j].code for j in chunk if j != NO_QUESTION), bool(situation.passed[0]), left
-        )
+            return Advice(first.chunk, may_stop=False, left=first.left + left, is_last=False)
+        chunk = tuple(model.questions[j].code for j in choose_chunks(situation, np.array([0]))[0] if j != NO_QUESTION)
+        return Advice(chunk, bool(situation.passed[0]), left, is_last=bool(situation.room[0] == len(chunk)))
 
     def describe(self, answers: Answers) -> Standing:
         stored = StoredModel.objects.light().get(pk=self.model_id)
         verdicts = stored.model.judge(to_matrix(stored.model.questions, [answers]))
-        shares = zip(stored.names, verdicts.probabilities[0].tolist(), strict=True)
-        profile = int(verdicts.profile[0])
+        profile, clear, between = int(verdicts.profile[0]), verdicts.clear[0], bool(verdicts.between[0])
+        shares = zip(stored.names, (verdicts.posterior if between else verdicts.probabilities)[0].tolist(), strict=True)
         return Standing(
             shares=tuple(Share(number, *share) for number, share in enumerate(shares, 1)),
-            profile=None if profile == NO_PROFILE else profile + 1,
-            explanation="" if profile == NO_PROFILE else stored.explanation(profile),
+            profile=profile + 1 if clear else None,
+            explanation=stored.explanation(profile) if clear else "",
+            between=between,
         )
 
 
@@ -57,11 +58,11 @@ class AdaptiveGuides:
             if part.code in models and load_model(models[part.code]).suits(part)
         )
 
-    def load(self, reference: str, part: Part) -> Guide:
+    def load(self, reference: str, part: Part, *, in_full: bool) -> Guide:
         model_id = pinned_models(reference).get(part.code)
         if model_id is None or load_model(model_id).profiles == 1:
             return OrderedGuide(tuple(part.by_code))
-        return AdaptiveGuide(model_id, part)
+        return ModelGuide(model_id, part, adapts=load_model(model_id).rule.stops_early and not in_full)
 
 
 def pinned_models(reference: str) -> dict[str, int]:

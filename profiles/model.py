@@ -1,7 +1,7 @@
 """A model: what one fit produced for one part, bound to the codes of its questions and options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from time import perf_counter
 
@@ -11,15 +11,16 @@ from questionnaires.definition import Part, Question
 from questionnaires.errors import InputError
 from questionnaires.responses import Responses
 
-from .engine.arrays import Floats, Ints, Progress, ignore_progress
+from .engine.arrays import Floats, Ints, Mask, Progress, ignore_progress, stage
 from .engine.mixture import Mixture
 from .engine.predictor import Predictor
 from .engine.questioning import Rule
-from .engine.search import DEFAULT_PRIOR, DEFAULT_PROFILES, Candidate, search_profiles
+from .engine.search import CLEAR, DEFAULT_PRIOR, DEFAULT_PROFILES, Candidate, search_profiles
+from .engine.validation import Validation, is_full, validate
 
 MOST_PROFILES = 20
 MOST_STARTS = 1000
-NO_PROFILE = -1
+CONFIDENCES = ("calibrated", "posterior")
 
 
 @dataclass(frozen=True)
@@ -30,24 +31,48 @@ class FitOptions:
     seed: int = 0
 
 
+@dataclass(frozen=True)
+class Stopping:
+    """What the teacher decides about the stop."""
+
+    threshold: float = 0.8
+    minimum: int = 1
+    maximum: int | None = None
+    per_subscale: int = 0
+    confidence: str = CONFIDENCES[0]
+
+    def rule(self, questions: Sequence[Question]) -> Rule:
+        names = list(dict.fromkeys(question.subscale for question in questions if question.subscale))
+        return Rule(
+            threshold=self.threshold,
+            minimum=self.minimum,
+            maximum=self.maximum,
+            per_subscale=self.per_subscale,
+            subscales=tuple(names.index(question.subscale) if question.subscale else -1 for question in questions),
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Verdicts:
     """What a model makes of N respondents' answers."""
 
     probabilities: Floats  # (N, K); the largest is the confidence
-    clarity: Floats  # (N,): the mixture's own posterior for the most probable profile
-    profile: Ints  # (N,): from 0, or NO_PROFILE where none stands out
+    posterior: Floats  # (N, K): the mixture's own; its entry for the profile is the clarity
+    profile: Ints  # (N,): the most probable, from 0
+    between: Mask  # (N,): the form is as good as full, and its answers lie between profiles
+    clear: Mask  # (N,): whether that profile stands out
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     questions: tuple[Question, ...]
     mixture: Mixture
-    rule: Rule
     candidates: tuple[Candidate, ...]
     rows: int
     prior: float
     seed: int
+    stopping: Stopping
+    validation: Validation
 
     @property
     def profiles(self) -> int:
@@ -59,7 +84,12 @@ class Model:
 
     @property
     def predictor(self) -> Predictor:
-        return self.mixture
+        return self.validation.predictor
+
+    @cached_property
+    def rule(self) -> Rule:
+        safe = self.profiles > 1 and not self.validation.missing_rows
+        return replace(self.stopping.rule(self.questions), stops_early=safe)
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -74,11 +104,14 @@ class Model:
         )
 
     def judge(self, answers: Ints) -> Verdicts:
-        probabilities = self.predictor.believe(answers).probabilities
-        top = probabilities.argmax(axis=1)
-        clarity = self.mixture.posterior(answers)[np.arange(len(top)), top]
-        clear = (probabilities.max(axis=1) > self.rule.threshold) & (answers >= 0).any(axis=1)
-        return Verdicts(probabilities, clarity, np.where(clear, top, NO_PROFILE))
+        probabilities, posterior = self.predictor.believe(answers).probabilities, self.mixture.posterior(answers)
+        profile, full = probabilities.argmax(axis=1), is_full(answers)
+        between = full & (posterior[np.arange(len(profile)), profile] <= min(CLEAR, self.rule.threshold))
+        confident = (probabilities.max(axis=1) > self.rule.threshold) & (answers >= 0).any(axis=1)
+        # A confidence that could not be checked vouches for nothing short of the full form.
+        return Verdicts(
+            probabilities, posterior, profile, between, confident & ~between & (full | self.rule.stops_early)
+        )
 
 
 @dataclass(frozen=True)
@@ -87,7 +120,9 @@ class Fitted:
     search_seconds: float
 
 
-def fit_model(responses: Responses, options: FitOptions, progress: Progress = ignore_progress) -> Fitted:
+def fit_model(
+    responses: Responses, options: FitOptions, stopping: Stopping, progress: Progress = ignore_progress
+) -> Fitted:
     """Questions that nobody answered stay out of the model."""
     answered = np.flatnonzero((responses.answers >= 0).any(axis=0))
     responses = responses.aligned([responses.questions[column] for column in answered])
@@ -95,15 +130,25 @@ def fit_model(responses: Responses, options: FitOptions, progress: Progress = ig
     if rows < min(options.profiles):
         raise InputError(f"Only {rows} rows have answers, too few for {min(options.profiles)} profiles.")
     started = perf_counter()
-    search = search_profiles(
-        responses.answers,
-        responses.sizes,
-        profiles=options.profiles,
-        starts=options.starts,
-        prior=options.prior,
-        seed=options.seed,
+    search = search_profiles(responses.answers, responses.sizes, **asdict(options), progress=stage(progress, 0, 0.4))
+    seconds = perf_counter() - started
+    unchecked = Validation(search.mixture, None, 0)
+    model = Model(
+        responses.questions, search.mixture, search.candidates, rows, options.prior, options.seed, stopping, unchecked
+    )
+    return Fitted(tune_model(model, responses, stopping, stage(progress, 0.4, 1)), seconds)
+
+
+def tune_model(model: Model, responses: Responses, stopping: Stopping, progress: Progress = ignore_progress) -> Model:
+    """The same profiles under this rule for stopping, calibrated and dry-run for it."""
+    validation = validate(
+        model.mixture,
+        responses.aligned(model.questions).answers,
+        stopping.rule(model.questions),
+        adaptive=responses.adaptive,
+        calibrate=stopping.confidence == "calibrated",
+        prior=model.prior,
+        seed=model.seed,
         progress=progress,
     )
-    seconds = perf_counter() - started
-    model = Model(responses.questions, search.mixture, Rule(), search.candidates, rows, options.prior, options.seed)
-    return Fitted(model, seconds)
+    return replace(model, stopping=stopping, validation=validation)

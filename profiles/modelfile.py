@@ -9,10 +9,14 @@ from questionnaires.definition import MOST_OPTIONS, Question
 from questionnaires.errors import InputError
 
 from .engine.arrays import Floats, option_mask
+from .engine.calibrated import Calibrated, Calibration
+from .engine.dryrun import DryRun
+from .engine.factors import MOST_FACTORS, Factors
+from .engine.forecast import Forecast
 from .engine.mixture import Mixture
-from .engine.questioning import Rule
 from .engine.search import Candidate
-from .model import MOST_PROFILES, Model
+from .engine.validation import Validation
+from .model import MOST_PROFILES, Model, Stopping
 
 FORMAT, FORMAT_VERSION = "eduform-model", 1
 
@@ -25,11 +29,23 @@ def to_data(model: Model) -> dict[str, Any]:
         "questions": [asdict(question) for question in model.questions],
         "weights": mixture.weights.tolist(),
         "probabilities": [mixture.table[:, j, :size].tolist() for j, size in enumerate(mixture.sizes)],
-        "rule": asdict(model.rule),
+        "stopping": asdict(model.stopping),
+        "forecast": _write_forecast(model.predictor) if isinstance(model.predictor, Calibrated) else None,
+        "dry_run": model.validation.dry_run and asdict(model.validation.dry_run),
+        "missing_rows": model.validation.missing_rows,
         "candidates": [asdict(candidate) for candidate in model.candidates],
         "rows": model.rows,
         "prior": model.prior,
         "seed": model.seed,
+    }
+
+
+def _write_forecast(predictor: Calibrated) -> dict[str, Any]:
+    factors, sizes = predictor.forecast.factors, predictor.forecast.mixture.sizes
+    return {
+        "marginals": [row[:size].tolist() for row, size in zip(factors.marginals, sizes, strict=True)],
+        "loadings": [rows[:size].round(7).tolist() for rows, size in zip(factors.loadings, sizes, strict=True)],
+        **asdict(predictor.calibration),
     }
 
 
@@ -44,7 +60,7 @@ def from_data(data: Any) -> Model:
         return _read_model(data)
     except KeyError as error:
         raise InputError(f"The model is damaged: {error} is missing.") from error
-    except (TypeError, ValueError, OverflowError) as error:
+    except (TypeError, ValueError, OverflowError, IndexError) as error:
         raise InputError(f"The model is damaged: {error}") from error
 
 
@@ -55,15 +71,46 @@ def _read_model(data: dict[str, Any]) -> Model:
     candidates = tuple(Candidate(**candidate) for candidate in data["candidates"])
     if mixture.profiles not in [candidate.profiles for candidate in candidates]:
         raise ValueError("its own fit is not among its candidates.")
-    rule = Rule(**data["rule"])
-    return Model(questions, mixture, rule, candidates, int(data["rows"]), float(data["prior"]), int(data["seed"]))
+    stopping = Stopping(**data["stopping"])
+    stopping.rule(questions)
+    predictor = _read_forecast(data["forecast"], mixture) if data["forecast"] and mixture.profiles > 1 else mixture
+    dry_run = DryRun(**data["dry_run"]) if data["dry_run"] else None
+    validation = Validation(predictor, dry_run, int(data["missing_rows"]))
+    rows, prior, seed = int(data["rows"]), float(data["prior"]), int(data["seed"])
+    return Model(questions, mixture, candidates, rows, prior, seed, stopping, validation)
+
+
+def _read_forecast(data: dict[str, Any], mixture: Mixture) -> Calibrated:
+    exists, count = option_mask(mixture.sizes), len(data["loadings"][0][0])
+    if not 1 <= count <= MOST_FACTORS:
+        raise ValueError(f"it needs 1 to {MOST_FACTORS} factors.")
+    marginals, loadings = np.zeros(exists.shape), np.zeros((*exists.shape, count))
+    for j, size in enumerate(mixture.sizes):
+        marginals[j, :size] = _distributions(data["marginals"][j], (size,), "the marginals")
+        loadings[j, :size] = _bounded(data["loadings"][j], (size, count), "the loadings", 2)
+    pooling, pace = (tuple(_bounded(data[name], (3,), f"the {name}", 100).tolist()) for name in ("pooling", "pace"))
+    share = abs(float(_bounded(data["factor_share"], (), "the factor share", 1)))
+    return Calibrated(Forecast(mixture, Factors(marginals, loadings)), Calibration(pooling, pace, share))
+
+
+def _bounded(values: Any, shape: tuple[int, ...], name: str, bound: float) -> Floats:
+    array = np.array(values, dtype=float)
+    if array.shape != shape or not (np.abs(array) <= bound).all():
+        raise ValueError(f"{name} must be within ±{bound}, in the shape {tuple(map(int, shape))}.")
+    return array
 
 
 def _check_questions(questions: tuple[Question, ...]) -> None:
     if not questions or len({question.code for question in questions}) < len(questions):
         raise ValueError("it needs questions, each with a code of its own.")
     for question in questions:
-        texts = [question.code, question.text, *question.positions, *(o.label for o in question.options)]
+        texts = [
+            question.code,
+            question.text,
+            question.subscale,
+            *question.positions,
+            *(o.label for o in question.options),
+        ]
         if not all(isinstance(text, str) for text in texts):
             raise ValueError(f"the codes and labels of question {question.code!r} must be text.")
         if not 1 <= len(question.positions) == len(question.options) <= MOST_OPTIONS:

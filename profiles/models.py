@@ -1,4 +1,5 @@
 from functools import lru_cache
+from uuid import uuid4
 
 from django.db import models
 from django.urls import reverse
@@ -6,10 +7,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from questionnaires.models import Questionnaire, Version
+from questionnaires.definition import Part
+from questionnaires.models import Questionnaire, Version, load_definition
 
 from . import modelfile
 from .model import Model
+from .reports.sentences import summary
 
 
 class FitStatus(models.TextChoices):
@@ -35,6 +38,11 @@ class Fit(models.Model):
     version = models.ForeignKey(Version, models.RESTRICT, related_name="fits")
     part = models.CharField(max_length=40, blank=True)
     options = models.JSONField()
+    with_attempts = models.BooleanField(default=False)
+    data_until = models.DateTimeField(default=timezone.now)  # later samples and attempts are left out
+    # With these, the job keeps the base's profiles and only recalibrates them for another rule.
+    base = models.ForeignKey("StoredModel", models.CASCADE, null=True, related_name="+")
+    stopping = models.JSONField(default=dict)
     status = models.CharField(max_length=10, choices=FitStatus, default=FitStatus.QUEUED)
     # Counts the workers that have taken the job. Only the latest may write to it.
     run = models.PositiveSmallIntegerField(default=0)
@@ -73,8 +81,10 @@ class StoredModel(models.Model):
     """A part's model. Its content never changes; the teacher's words for its profiles stand beside it."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="stored_models")
-    fit = models.ForeignKey(Fit, models.RESTRICT, related_name="stored_models")
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="stored_models")
     part = models.CharField(max_length=40)
+    # Models that differ only in their rule for stopping have the same profiles, and share this.
+    lineage = models.UUIDField(default=uuid4)
     in_use = models.BooleanField(default=False)  # for attempts that start from now on
     simulated = models.BooleanField(default=False)  # fitted on simulated respondents
     texts = models.JSONField(default=list)  # each profile's name and explanation, once the teacher gave any
@@ -98,6 +108,14 @@ class StoredModel(models.Model):
     @property
     def model(self) -> Model:
         return load_model(self.pk)
+
+    @property
+    def fitted_part(self) -> Part:
+        return next(part for part in load_definition(self.fit.version_id).parts if part.code == self.part)
+
+    @property
+    def summary(self) -> str:
+        return summary(self.model)
 
     @property
     def names(self) -> list[str]:

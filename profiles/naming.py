@@ -7,7 +7,7 @@ from .models import StoredModel
 
 def name_profiles(stored: StoredModel, texts: list[dict[str, str]]) -> None:
     stored.texts = texts
-    stored.save(update_fields=["texts"])
+    StoredModel.objects.filter(questionnaire_id=stored.questionnaire_id, lineage=stored.lineage).update(texts=texts)
 
 
 @transaction.atomic

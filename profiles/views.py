@@ -11,22 +11,21 @@ from questionnaires.access import get_belonging, get_questionnaire, may_edit
 from questionnaires.errors import InputError
 
 from . import fitting, naming
-from .forms import FitForm, NamingForm
+from .forms import FitForm, NamingForm, StoppingForm
 from .models import Fit, FitStatus, StoredModel
+from .reports.dryrun import dry_run_context
 from .reports.portraits import portray
 
 
 @require_POST
 def start_fit(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
-    form = FitForm(request.POST, definition=questionnaire.latest_version.definition)
-    try:
-        if not form.is_valid():
-            raise InputError(_("Choose the part and the number of profiles from the lists."))
-        return redirect(fitting.start_fit(questionnaire, form.options, part=form.cleaned_data.get("part", "")))
-    except InputError as error:
-        messages.error(request, str(error))
+    form = FitForm(request.POST, questionnaire=questionnaire)
+    if not form.is_valid():
+        messages.error(request, _("Choose the part and the number of profiles from the lists."))
         return redirect(questionnaire)
+    part, with_attempts = form.cleaned_data.get("part", ""), form.cleaned_data.get("with_attempts", False)
+    return redirect(fitting.start_fit(questionnaire, form.options, part=part, with_attempts=with_attempts))
 
 
 @require_safe
@@ -36,6 +35,9 @@ def show_fit(request: HttpRequest, pk: int) -> HttpResponse:
         if not fit.is_under_way:
             return HttpResponseClientRefresh()
         return render(request, "profiles/fit.html#progress", {"fit": fit})
+    if fit.status == FitStatus.DONE and fit.base_id:
+        messages.success(request, _("The settings were saved, and the dry run repeated with them."))
+        return redirect("show_dry_run", fit.stored_models.light().get().pk)
     if fit.status == FitStatus.DONE:
         messages.success(request, _("The search for profiles is done."))
         return redirect(fit.questionnaire)
@@ -68,9 +70,22 @@ def show_model(request: HttpRequest, pk: int) -> HttpResponse:
         "stored": stored,
         "model": stored.model,
         "questionnaire": stored.questionnaire,
-        "part": next(part for part in stored.fit.version.definition.parts if part.code == stored.part),
+        "part": stored.fitted_part,
         "form": form,
         "portraits": [(portrait, form.pair(index)) for index, portrait in enumerate(portray(stored))],
         "may_edit": may_edit(request, stored.questionnaire),
     }
     return render(request, "profiles/model.html", context)
+
+
+def show_dry_run(request: HttpRequest, pk: int) -> HttpResponse:
+    posted = request.method == "POST"
+    stored = get_belonging(request, StoredModel.objects.light(), pk, edit=posted)
+    form = StoppingForm(request.POST if posted else None, model=stored.model)
+    if form.is_valid():
+        try:
+            return redirect(fitting.start_tuning(stored, form.stopping))
+        except InputError as error:
+            form.add_error(None, str(error))
+    context = {"form": form, "questionnaire": stored.questionnaire, "may_edit": may_edit(request, stored.questionnaire)}
+    return render(request, "profiles/dry_run.html", context | dry_run_context(stored))

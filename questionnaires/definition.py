@@ -25,6 +25,7 @@ class Question:
     text: str
     options: tuple[Option, ...]
     ordered: bool = True  # whether the options form a scale
+    subscale: str = ""
 
     @cached_property
     def positions(self) -> dict[str, int]:

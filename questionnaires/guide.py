@@ -21,6 +21,7 @@ class Advice:
     chunk: tuple[str, ...]  # empty once the part has no more questions
     may_stop: bool
     left: int  # the estimated questions to the stop or, once past it, to the end; the chunk included
+    is_last: bool  # whether no question will follow this chunk
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,14 @@ class Standing:
     shares: tuple[Share, ...]
     profile: int | None  # the number of the profile that stands out, if one does
     explanation: str
+    # The form is full and lies between profiles. The shares then say how much it resembles each.
+    between: bool
 
 
 class Guide(Protocol):
     @property
-    def finds_profile(self) -> bool: ...
+    def adapts(self) -> bool:
+        """Whether it chooses questions by the answers, and so has a confidence to show on the way."""
 
     def advise(self, answers: Answers) -> Advice: ...
 
@@ -54,7 +58,7 @@ class Guides(Protocol):
     def pin(self, questionnaire_id: int, definition: Definition) -> str:
         """An opaque reference that gives the same guides for as long as an attempt exists."""
 
-    def load(self, reference: str, part: Part) -> Guide: ...
+    def load(self, reference: str, part: Part, *, in_full: bool) -> Guide: ...
 
 
 @dataclass(frozen=True)
@@ -62,11 +66,11 @@ class OrderedGuide:
     """Asks everything, in order."""
 
     codes: tuple[str, ...]
-    finds_profile = False
+    adapts = False
 
     def advise(self, answers: Answers) -> Advice:
         unasked = tuple(code for code in self.codes if code not in answers)
-        return Advice(unasked[:LONGEST_CHUNK], may_stop=False, left=len(unasked))
+        return Advice(unasked[:LONGEST_CHUNK], may_stop=False, left=len(unasked), is_last=len(unasked) <= LONGEST_CHUNK)
 
     def describe(self, answers: Answers) -> Standing | None:
         return None

@@ -16,6 +16,7 @@ Matrix = NDArray[np.int8]
 class Responses:
     questions: tuple[Question, ...]
     answers: Matrix  # a row per respondent, a column per question: the option's position from 0
+    adaptive: NDArray[np.bool_] | None = None  # the rows whose questions were chosen for them, if any
 
     @property
     def sizes(self) -> NDArray[np.integer]:
@@ -34,7 +35,7 @@ class Responses:
             if (column := columns.get(question.code)) is not None:
                 moved = [question.positions.get(code, NO_ANSWER) for code in self.questions[column].positions]
                 answers[:, target] = np.array([*moved, NO_ANSWER], dtype=np.int8)[self.answers[:, column]]
-        return Responses(tuple(questions), answers)
+        return Responses(tuple(questions), answers, self.adaptive)
 
 
 def to_matrix(questions: Sequence[Question], attempts: Sequence[Mapping[str, str | None]]) -> Matrix:

@@ -57,7 +57,7 @@ def _seed() -> User:
 
 def _part(outline: content.Outline) -> Part:
     questions = tuple(
-        Question(f"{theme.lower()}{number}", statement.removeprefix("-"), OPTIONS)
+        Question(f"{theme.lower()}{number}", statement.removeprefix("-"), OPTIONS, subscale=theme)
         for theme, statements in outline.themes.items()
         for number, statement in enumerate(statements, 1)
     )

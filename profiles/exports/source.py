@@ -12,7 +12,6 @@ from questionnaires.responses import to_matrix
 
 from ..engine.arrays import Floats
 from ..guide import pinned_models
-from ..model import NO_PROFILE
 from ..models import StoredModel
 
 BATCH = 500
@@ -25,6 +24,7 @@ class Finding:
     stored: StoredModel
     profile: int | None  # from 1
     name: str
+    clear: bool
     probabilities: list[float]
     clarity: float
     predictions: Floats | None  # (J, C) in the model's order
@@ -43,6 +43,20 @@ class Record:
     def state(self, code: str) -> str:
         answers = self.attempt.answers
         return "not_asked" if code not in answers else "skipped" if answers[code] is None else "answered"
+
+    def ending(self, part: Part) -> str:
+        """Why no more questions were put."""
+        route, finding = self.attempt.routes.get(part.code), self.findings.get(part.code)
+        if len(self.order(part)) == len(part.questions):
+            return "all_asked"
+        if not (route and finding and self.attempt.finished_at):
+            return ""
+        if route["may_stop"]:
+            return "threshold"
+        model = finding.stored.model
+        return (
+            "maximum" if sum(code in self.attempt.answers for code in model.columns) == model.rule.maximum else "left"
+        )
 
     def seconds(self, part: Part | None = None) -> float:
         events = (event for event in self.attempt.log if part is None or event["part"] == part.code)
@@ -89,12 +103,13 @@ def _add_findings(stored: StoredModel, records: list[Record], *, predict: bool) 
     verdicts = model.judge(answers)
     predictions = model.predictor.predict(answers) if predict else None
     for row, record in enumerate(records):
-        profile = int(verdicts.profile[row])
+        profile, answered = int(verdicts.profile[row]), (answers[row] >= 0).any()
         record.findings[stored.part] = Finding(
             stored=stored,
-            profile=None if profile == NO_PROFILE else profile + 1,
-            name="" if profile == NO_PROFILE else names[profile],
+            profile=profile + 1 if answered else None,
+            name=names[profile] if answered else "",
+            clear=bool(verdicts.clear[row]),
             probabilities=verdicts.probabilities[row].round(6).tolist(),
-            clarity=round(float(verdicts.clarity[row]), 6),
+            clarity=round(float(verdicts.posterior[row, profile]), 6),
             predictions=None if predictions is None else predictions[row].round(6),
         )

@@ -11,8 +11,11 @@ PART_COLUMNS = (
     "model",
     "profile",
     "profile_name",
+    "clear",
     "confidence",
+    "confidence_kind",
     "clarity",
+    "ending",
     "asked",
     "pages",
     "seconds",
@@ -67,6 +70,7 @@ def wide_table(source: Source) -> Rows:
 def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
     order, told = record.order(part), record.attempt.told.get(part.code, {})
     cells: dict[str, Cell] = {
+        "ending": record.ending(part),
         "asked": len(order),
         "pages": len(record.attempt.routes.get(part.code, {}).get("pages", [])),
         "seconds": record.seconds(part),
@@ -87,6 +91,8 @@ def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
             "profile": finding.profile,
             "profile_name": finding.name,
             "confidence": max(probabilities),
+            "clear": int(finding.clear),
+            "confidence_kind": finding.stored.model.stopping.confidence,
             "clarity": finding.clarity,
         }
     return [*map(cells.get, PART_COLUMNS), *probabilities, *[None] * (width - len(probabilities))]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from uuid import UUID
 
 from questionnaires.definition import Part
 from questionnaires.models import Round
@@ -30,18 +31,19 @@ class Spread:
 
 
 def spread_profiles(round_: Round) -> list[Spread]:
-    profiles: dict[int, Counter[int | None]] = defaultdict(Counter)
-    answered: Counter[int] = Counter()
+    stored_models = round_.questionnaire.stored_models.light().order_by("pk").in_bulk()
+    profiles: dict[UUID, Counter[int | None]] = defaultdict(Counter)
+    answered: Counter[UUID] = Counter()
     for reference, told in round_.attempts.finished().values_list("guide_reference", "told"):
         for part, model_id in pinned_models(reference).items():
             if result := told.get(part, {}).get("result"):
-                profiles[model_id][result["profile"]] += 1
-                answered[model_id] += result["answered"]
-    stored_models = list(StoredModel.objects.light().filter(pk__in=profiles).order_by("-pk"))
+                profiles[stored_models[model_id].lineage][result["profile"]] += 1
+                answered[stored_models[model_id].lineage] += result["answered"]
+    newest = {stored.lineage: stored for stored in stored_models.values() if stored.lineage in profiles}
     return [
-        _spread(part, stored, profiles[stored.pk], answered[stored.pk])
+        _spread(part, stored, profiles[lineage], answered[lineage])
         for part in round_.definition.parts
-        for stored in stored_models
+        for lineage, stored in reversed(newest.items())
         if stored.part == part.code
     ]
 

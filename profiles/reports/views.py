@@ -8,6 +8,7 @@ from questionnaires.models import Round
 from questionnaires.running.rounds import student_link
 
 from ..forms import FitForm
+from .monitoring import monitor_round
 from .spread import spread_profiles
 
 
@@ -29,7 +30,7 @@ def show_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
         "samples": questionnaire.samples.only("questionnaire", "name", "origin", "rows"),
         "rounds": questionnaire.rounds.annotate(finished=finished).order_by("-pk"),
         "fit": questionnaire.fits.under_way().first(),
-        "fit_form": FitForm(None, definition=definition),
+        "fit_form": FitForm(None, questionnaire=questionnaire),
         "may_edit": may_edit(request, questionnaire),
     }
     return render(request, "reports/questionnaire.html", context)
@@ -49,3 +50,11 @@ def show_round(request: HttpRequest, pk: int) -> HttpResponse:
         "may_edit": may_edit(request, round_.questionnaire),
     }
     return render(request, "reports/round.html", context)
+
+
+@require_safe
+def check_round(request: HttpRequest, pk: int) -> HttpResponse:
+    """It replays attempts, so the round's page loads it after itself."""
+    round_ = get_belonging(request, Round.objects.all(), pk)
+    context = {"round": round_, "questionnaire": round_.questionnaire, "checks": monitor_round(round_)}
+    return render(request, "reports/check.html" + ("#checks" if "HX-Request" in request.headers else ""), context)

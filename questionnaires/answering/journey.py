@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from ..definition import Part, Question
 from ..guide import Advice, Guide, guides
-from ..models import Attempt
+from ..models import Attempt, Origin
 from .records import Action, Place, Route, record_told
 
 
@@ -33,7 +33,7 @@ class Journey:
         return Place(self.attempt.part_index, self.attempt.page_index)
 
     def guide(self, part: Part) -> Guide:
-        return guides().load(self.attempt.guide_reference, part)
+        return guides().load(self.attempt.guide_reference, part, in_full=self.attempt.origin == Origin.FULL_FORM)
 
     def route(self, place: Place) -> Route:
         return self.attempt.routes[self.parts[place.part].code]
@@ -69,7 +69,8 @@ class Journey:
             self._move(self._before(place))
         elif action == Action.LOOK:
             self._move(place)
-            self._log_standing("look", place)
+            if self.guide(self.parts[place.part]).adapts:
+                self._log_standing("look", place)
         else:
             self.route(place)["went_on"] |= was_offer
             self._advance(place if was_offer else Place(place.part, place.page + 1), advice)
@@ -92,7 +93,9 @@ class Journey:
 
     def _consult(self, part_index: int) -> Advice:
         part = self.parts[part_index]
-        route = self.attempt.routes.setdefault(part.code, Route(pages=[], may_stop=False, went_on=False, left=0))
+        route = self.attempt.routes.setdefault(
+            part.code, Route(pages=[], may_stop=False, went_on=False, left=0, last_page=None)
+        )
         advice = self.guide(part).advise(self.attempt.answers)
         route["may_stop"], route["left"] = advice.may_stop, advice.left
         return advice
@@ -110,6 +113,7 @@ class Journey:
             self._keep_told("stop", self.parts[place.part])
         else:
             route["pages"].append(list(advice.chunk))
+            route["last_page"] = place.page if advice.is_last else None
             self._move(place)
 
     def _enter(self, part_index: int) -> None:

@@ -44,8 +44,7 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         for question in journey.questions(place)
     ]
     guide = journey.guide(part)
-    served = sum(map(len, route["pages"]))
-    ends_part = served == len(part.questions) and place.page >= len(route["pages"]) - 1
+    ends_part = place.page == len(route["pages"]) - 1 == route["last_page"]
     return {
         "part": part,
         "part_number": place.part + 1,
@@ -59,7 +58,7 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         "is_offer": journey.is_offer(place),
         "has_way_out": route["went_on"] and not ends_part,
         "may_stop": route["may_stop"],
-        "finds_profile": guide.finds_profile,
+        "may_look": guide.adapts,
         "standing": guide.describe(attempt.answers) if _is_looking(journey, place) else None,
         "revision": attempt.revision,
         "shown": int(time.time() * 1000),
@@ -86,10 +85,8 @@ def _progress(journey: Journey, place: Place) -> dict[str, Any]:
     part, route = journey.parts[place.part], journey.route(place)
     done = sum(map(len, route["pages"][: place.page]))
     served_ahead = [code for codes in route["pages"][place.page :] for code in codes]
-    exact = route["went_on"] or not journey.guide(part).finds_profile
-    if exact:
-        left = len(part.questions) - done
-    elif route["may_stop"]:
+    exact = not journey.guide(part).adapts or (route["went_on"] and route["may_stop"])
+    if route["may_stop"] and not route["went_on"]:
         left = len(served_ahead)
     else:
         settled = sum(code in journey.attempt.answers for code in served_ahead)

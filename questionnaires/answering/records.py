@@ -27,6 +27,7 @@ class Route(TypedDict):
     may_stop: bool  # on the answers as they are now
     went_on: bool  # was offered the stop and chose to go on
     left: int
+    last_page: int | None  # the page after which the part has no more questions, once it is served
 
 
 class Told(TypedDict):

@@ -26,7 +26,9 @@ def start_attempt(round_: Round, nonce: str) -> str:
     reference = guides().pin(round_.questionnaire_id, round_.definition)
     attempt = Attempt(id=digest(token), round=round_, guide_reference=reference)
     journey = Journey(attempt)
-    adaptive = any(journey.guide(part).finds_profile for part in journey.parts)
+    # The token is random, and the same for a repeated start.
+    assigned_full_form = int(token, 16) % 100 < round_.full_form_percent
+    adaptive = not assigned_full_form and any(journey.guide(part).adapts for part in journey.parts)
     attempt.origin = Origin.ADAPTIVE if adaptive else Origin.FULL_FORM
     journey.begin()
     try:

@@ -25,6 +25,7 @@ class Round(models.Model):
     version = models.ForeignKey(Version, models.RESTRICT, related_name="rounds")
     name = models.CharField(max_length=200)
     slug = models.CharField(max_length=20, unique=True, default=make_slug)
+    full_form_percent = models.PositiveSmallIntegerField(default=0)  # of students, drawn at random
     closes_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

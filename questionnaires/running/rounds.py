@@ -5,8 +5,10 @@ from django.utils import timezone
 from ..models import Questionnaire, Round
 
 
-def open_round(questionnaire: Questionnaire, *, name: str) -> Round:
-    return questionnaire.rounds.create(version=questionnaire.latest_version, name=name)
+def open_round(questionnaire: Questionnaire, *, name: str, full_form_percent: int = 0) -> Round:
+    return questionnaire.rounds.create(
+        version=questionnaire.latest_version, name=name, full_form_percent=full_form_percent
+    )
 
 
 def set_open(round_: Round, *, is_open: bool) -> None:

@@ -12,7 +12,7 @@ def add_round(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
     form = RoundForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return redirect(rounds.open_round(questionnaire, name=form.cleaned_data["name"]))
+        return redirect(rounds.open_round(questionnaire, **form.cleaned_data))
     return render(request, "running/add_round.html", {"questionnaire": questionnaire, "form": form})
 
 

@@ -40,7 +40,7 @@ def test_a_job_that_is_delivered_twice_runs_once(questionnaire):
 def test_a_running_job_reports_progress_and_can_be_cancelled(questionnaire, monkeypatch):
     monkeypatch.setattr(fitting, "SECONDS_BETWEEN_BEATS", 0.01)
 
-    def endless(responses, options, progress):
+    def endless(responses, options, stopping, progress):
         for _ in range(2000):
             progress(0.5)
             if Fit.objects.get().progress:

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from profiles import modelfile
-from profiles.model import MOST_PROFILES, MOST_STARTS, FitOptions, fit_model
+from profiles.model import CONFIDENCES, MOST_PROFILES, MOST_STARTS, FitOptions, Stopping, fit_model
+from profiles.reports.sentences import summary
+from questionnaires.errors import InputError
 
 from ..base import FileCommand, bounded, check_outputs, span
 
@@ -44,12 +46,26 @@ class Command(FileCommand):
             default=defaults.prior,
             help="a pseudo-count for each option; 0 is maximum likelihood, scored by BIC (default: %(default)s)",
         )
+        parser.add_argument("--method", choices=["mixture"], default="mixture")
+        parser.add_argument(
+            "--confidence",
+            choices=CONFIDENCES,
+            default=CONFIDENCES[0],
+            help="posterior is the mixture's own, which overstates; it is for replicating the paper",
+        )
+        parser.add_argument("--threshold", type=bounded(float, 0.5, 0.99), default=Stopping().threshold)
+        parser.add_argument("--minimum", type=bounded(int, 1, 10_000), default=1, help="answers before the stop")
+        parser.add_argument("--maximum", type=bounded(int, 1, 10_000), help="questions that anyone is asked")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"]], [options["file"]])
+        stopping = Stopping(**{key: options[key] for key in ("threshold", "minimum", "maximum", "confidence")})
+        if stopping.minimum > (stopping.maximum or stopping.minimum):
+            raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")
         responses = self.read(options).responses()
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
-        fitted = fit_model(responses, FitOptions(*(options[key] for key in ("profiles", "starts", "prior", "seed"))))
+        search = FitOptions(*(options[key] for key in ("profiles", "starts", "prior", "seed")))
+        fitted = fit_model(responses, search, stopping)
         model = fitted.model
         options["out"].write_text(json.dumps(modelfile.to_data(model)), encoding="utf-8")
         return {
@@ -60,6 +76,11 @@ class Command(FileCommand):
             "questions": len(model.questions),
             "weights": model.mixture.weights.tolist(),
             "candidates": [asdict(candidate) for candidate in model.candidates],
+            "confidence": stopping.confidence,
+            "stops_early": model.rule.stops_early,
+            "missing_rows": model.validation.missing_rows,
+            "dry_run": model.validation.dry_run and asdict(model.validation.dry_run),
+            "summary": summary(model),
         }
 
     def describe(self, result: dict[str, Any]) -> str:
@@ -70,4 +91,4 @@ class Command(FileCommand):
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
         sizes = ", ".join(f"{weight:.0%}" for weight in result["weights"])
-        return "\n".join([*lines, f"Profiles chosen: {result['profiles']} ({sizes})."])
+        return "\n".join([*lines, f"Profiles chosen: {result['profiles']} ({sizes}).", result["summary"]])

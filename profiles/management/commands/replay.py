@@ -12,6 +12,7 @@ from profiles.engine.questioning import NO_QUESTION
 from profiles.engine.replay import Replay, replay
 from profiles.exports.writing import Rows, write_csv
 from profiles.model import Model
+from profiles.reports.sentences import summary
 from questionnaires.errors import InputError
 from questionnaires.importing.reading import Reading
 
@@ -39,6 +40,8 @@ class Command(FileCommand):
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"], options["predictions"]], [options["model"], options["file"]])
         model = _read_model(options["model"])
+        if not model.rule.stops_early:
+            self.note(summary(model))
         reading = self.read(options, onto=model.questions)
         in_file = reading.responses()
         recorded = in_file.aligned(model.questions).answers
@@ -55,6 +58,7 @@ class Command(FileCommand):
             "rows": int(kept.sum()),
             "questions": len(model.questions),
             "threshold": threshold,
+            "confidence_kind": model.stopping.confidence,
             "asked": float(result.asked[kept].mean()),
             "pages": float(result.pages[kept].mean()),
             "passed": float(result.passed[kept].mean()),
@@ -96,7 +100,7 @@ def _rows(result: Replay, full: Ints, columns: list[int]) -> Rows:
 
 def _predictions(model: Model, result: Replay, reading: Reading, columns: list[int]) -> Rows:
     yield [used.column.header for used in reading.used]
-    for block in row_blocks(len(result.answers), model.mixture.table[0].size):
+    for block in row_blocks(len(result.answers), model.mixture.table[0].size, 200_000):
         yield from _expected_positions(model, result.answers[block])[:, columns].round(4).tolist()
 
 
