@@ -1,4 +1,4 @@
-"""An attempt's address is its credential, so it stays out of every log."""
+"""The address of an attempt, an invitation, set-up or a reset is a credential, so it stays out of every log."""
 
 import logging
 import re
@@ -6,12 +6,12 @@ import re
 from gunicorn.config import Config
 from gunicorn.glogging import Logger
 
-ATTEMPT_ADDRESS = re.compile(r"/a/[\w-]+")
+SECRET_ADDRESS = re.compile(r"/(a|join|set-up|reset)/[\w-]+")
 
 
 class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return ATTEMPT_ADDRESS.sub("/a/…", super().format(record))
+        return SECRET_ADDRESS.sub(r"/\1/…", super().format(record))
 
 
 class ServerLogger(Logger):
