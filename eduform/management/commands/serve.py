@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
 from django.core.management import BaseCommand
 
 from eduform import server
+from eduform.accounts.people import start_set_up
 
 
 class Command(BaseCommand):
@@ -21,9 +21,10 @@ class Command(BaseCommand):
             address = settings.PUBLIC_URL or server.local_address(listener)
             self.stdout.write(f"EDUFORM is at {address}/ (Ctrl+C stops it)")
             self.greet(address)
+            if path := start_set_up():
+                self.stdout.write(f"There is no administrator yet. Make that account at: {address}{path}")
             self.stdout.flush()
             server.supervise(listener)
 
     def greet(self, address: str) -> None:
-        if not get_user_model().objects.exists():
-            self.stdout.write("Nobody can sign in yet. Make the first account with: eduform createsuperuser")
+        """A command built on this one says more here."""
