@@ -57,7 +57,10 @@ def run_fold(path: Path, profiles: int | None, repeat: int, fold: int) -> Fold:
         for rows in (train, train[:SMALL_SAMPLE])
     )
     truth = model.mixture.classify(test)
-    ours, raw = (Trial(p, model.mixture, test, explore(p, test, truth, GOAL)) for p in (model.predictor, model.mixture))
+    ours, raw = (
+        Trial(p, model.mixture, test, explore(p, test, truth, GOAL), train[:0])
+        for p in (model.predictor, model.mixture)
+    )
     pages = serve(ours, model.rule)[1]
     return Fold(
         profiles=model.profiles,

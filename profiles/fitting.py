@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
+from typing import Any
 
 import numpy as np
 from django.db import DatabaseError, IntegrityError, connection, transaction
@@ -39,7 +40,8 @@ class Abandoned(Exception):
 
 def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = "", with_attempts: bool = False) -> Fit:
     """A new job, or the one that is already under way."""
-    version = questionnaire.latest_version
+    if (version := questionnaire.latest_version) is None:
+        raise InputError(_("Publish the questionnaire first."))
     return _enqueue(
         Fit(
             questionnaire=questionnaire,
@@ -54,10 +56,37 @@ def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = 
 def start_tuning(base: StoredModel, stopping: Stopping) -> Fit:
     """A job that gives the same profiles, from the same rows, another rule for stopping."""
     same = {name: getattr(base.fit, name) for name in ("version", "options", "with_attempts", "data_until")}
+    if not base.fit.options:
+        # Profiles that were not estimated here are checked on whatever has been collected by now.
+        same |= {"with_attempts": True, "data_until": timezone.now()}
     fit = _enqueue(Fit(questionnaire=base.questionnaire, part=base.part, base=base, stopping=asdict(stopping), **same))
     if (fit.base_id, fit.stopping) != (base.pk, asdict(stopping)):
         raise InputError(_("Another search is under way. Save these settings again when it is done."))
     return fit
+
+
+def start_choosing(base: StoredModel, profiles: int) -> Fit:
+    """A job that repeats the base's search, and takes another row of its table."""
+    same = {name: getattr(base.fit, name) for name in ("version", "with_attempts", "data_until")}
+    options = base.fit.options | {"choose": profiles}
+    return _enqueue(Fit(questionnaire=base.questionnaire, part=base.part, options=options, **same))
+
+
+@transaction.atomic
+def adopt_model(questionnaire: Questionnaire, part: str, model: Model, **fields: Any) -> StoredModel:
+    """Store, and put in use, a model that no job here has fitted."""
+    fit = Fit.objects.create(
+        questionnaire=questionnaire,
+        version=questionnaire.versions.latest("number"),
+        part=part,
+        options={},
+        status=FitStatus.DONE,
+    )
+    stored = fit.stored_models.create(
+        questionnaire=questionnaire, part=part, content=modelfile.to_data(model), **fields
+    )
+    put_in_use(stored)
+    return stored
 
 
 def _enqueue(fit: Fit) -> Fit:
@@ -159,10 +188,23 @@ def _fit_parts(fit: Fit, progress: Progress) -> list[StoredModel]:
 
 def _fit_part(fit: Fit, part: Part, responses: Responses, progress: Progress) -> Model:
     if fit.base:
-        return tune_model(fit.base.model, responses, Stopping(**fit.stopping), progress)
-    current = _in_use(fit, part.code)
-    stopping = current.model.stopping if current else Stopping()
-    return fit_model(responses, FitOptions(**fit.options), stopping, progress).model
+        base, stopping = fit.base.worded, Stopping(**fit.stopping)
+        model = tune_model(base, responses, stopping, progress, own_rows=bool(fit.options))
+        if not fit.options and base.rule.stops_early and not model.rule.stops_early:
+            message = _(
+                "These profiles were checked elsewhere. "
+                "Checking other settings takes about %(count)d more complete responses here."
+            )
+            raise InputError(message % {"count": model.validation.missing_rows})
+        return model
+    current, options = _in_use(fit, part.code), FitOptions(**fit.options)
+    model = fit_model(responses, options, current.model.stopping if current else Stopping(), progress).model
+    if options.choose and model.profiles != options.choose:
+        message = _(
+            "“%(part)s” does not have %(count)d usable profiles: one would be tiny, or two the same. Choose fewer."
+        )
+        raise InputError(message % {"part": part.title, "count": options.choose})
+    return model
 
 
 def _in_use(fit: Fit, part: str) -> StoredModel | None:
@@ -180,5 +222,5 @@ def _store(ours: FitQuerySet, models: list[StoredModel]) -> None:
             stored.texts, stored.lineage = base.texts, base.lineage
         stored.save()
         # Students keep the profiles that the teacher has named until the new ones have names too.
-        if current == base if base else not (current and current.is_named):
+        if current == base if base else not (current and current.is_confirmed):
             put_in_use(stored)

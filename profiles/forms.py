@@ -1,16 +1,21 @@
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import combinations, product
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.definition import fold
-from questionnaires.models import Attempt, Origin, Questionnaire
+from questionnaires.definition import Part, Question, fold
+from questionnaires.models import Origin, Questionnaire
 
 from .engine.search import DEFAULT_PROFILES
 from .model import FitOptions, Model, Stopping
 from .models import StoredModel
+from .naming import LONGEST_EXPLANATION, LONGEST_NAME
+from .theory import read_typical
+from .training import usable_attempts
 
 
 class FitForm(forms.Form):
@@ -25,8 +30,8 @@ class FitForm(forms.Form):
 
     def __init__(self, data: Any, *, questionnaire: Questionnaire) -> None:
         super().__init__(data)
-        definition = questionnaire.latest_version.definition
-        collected = Attempt.objects.finished().filter(round__questionnaire=questionnaire).exists()
+        definition = questionnaire.definition
+        collected = usable_attempts(questionnaire).exists()
         self.has_data = collected or questionnaire.samples.exists()
         if collected:
             self.initial["with_attempts"] = not questionnaire.samples.filter(origin=Origin.SIMULATED).exists()
@@ -38,8 +43,7 @@ class FitForm(forms.Form):
 
     @property
     def options(self) -> FitOptions:
-        count = self.cleaned_data["profiles"]
-        return FitOptions(profiles=(count,)) if count else FitOptions()
+        return FitOptions(choose=self.cleaned_data["profiles"] or None)
 
 
 class StoppingForm(forms.Form):
@@ -90,17 +94,17 @@ class StoppingForm(forms.Form):
 
 
 class NamingForm(forms.Form):
-    def __init__(self, data: Any, *, stored: StoredModel) -> None:
+    def __init__(self, data: Any, *, texts: Sequence[dict[str, str]], count: int) -> None:
         super().__init__(data)
-        self.count = stored.model.profiles
+        self.count = count
         for index in range(self.count):
-            text = stored.texts[index] if stored.texts else {}
+            text = texts[index] if index < len(texts) else {}
             self.fields[f"name{index}"] = forms.CharField(
-                label=_("Name"), max_length=80, required=False, initial=text.get("name")
+                label=_("Name"), max_length=LONGEST_NAME, required=False, initial=text.get("name")
             )
             self.fields[f"explanation{index}"] = forms.CharField(
                 label=_("What a student with this profile is told"),
-                max_length=2000,
+                max_length=LONGEST_EXPLANATION,
                 required=False,
                 initial=text.get("explanation"),
                 widget=forms.Textarea(attrs={"rows": 4}),
@@ -108,15 +112,19 @@ class NamingForm(forms.Form):
 
     def clean(self) -> None:
         seen = set()
+        named = any(self.cleaned_data.values())
         for index in range(self.count):
             name = fold(self.cleaned_data.get(f"name{index}", ""))
-            if name in seen:
+            if named and not name:
+                self.add_error(f"name{index}", _("Name every profile: students are told none until all have names."))
+            elif name in seen:
                 self.add_error(f"name{index}", _("Another profile has this name."))
             elif name:
                 seen.add(name)
 
-    def pair(self, index: int) -> list[forms.BoundField]:
-        return [self[f"name{index}"], self[f"explanation{index}"]]
+    @property
+    def pairs(self) -> list[list[forms.BoundField]]:
+        return [[self[f"name{index}"], self[f"explanation{index}"]] for index in range(self.count)]
 
     @property
     def texts(self) -> list[dict[str, str]]:
@@ -125,5 +133,41 @@ class NamingForm(forms.Form):
                 "name": self.cleaned_data[f"name{index}"],
                 "explanation": self.cleaned_data[f"explanation{index}"],
             }
+            for index in range(self.count)
+        ]
+
+
+class TheoryForm(NamingForm):
+    """Each profile's name and words, and its typical answer to each question."""
+
+    def __init__(self, data: Any, *, part: Part, count: int, current: StoredModel | None) -> None:
+        known = current is not None and current.model.from_theory
+        super().__init__(data, texts=current.texts if current and known else [], count=count)
+        self.part = part
+        typical = read_typical(current.model) if current and known else []
+        for index, question in product(range(count), part.modelled):
+            self.fields[f"typical{index}-{question.code}"] = forms.ChoiceField(
+                label=question.text,
+                choices=[("", _("Any")), *((option.code, option.label) for option in question.options)],
+                required=False,
+                initial=typical[index].get(question.code) if index < len(typical) else None,
+                widget=forms.Select({"aria-labelledby": f"question-{question.code} profile{index}"}),
+            )
+
+    def clean(self) -> None:
+        super().clean()
+        typical = self.typical
+        if not all(typical) or any(one == other for one, other in combinations(typical, 2)):
+            raise forms.ValidationError(_("Give each profile some typical answers, and no two profiles the same ones."))
+
+    @property
+    def rows(self) -> list[tuple[Question, list[forms.BoundField]]]:
+        return [(q, [self[f"typical{index}-{q.code}"] for index in range(self.count)]) for q in self.part.modelled]
+
+    @property
+    def typical(self) -> list[dict[str, str]]:
+        codes = [question.code for question in self.part.modelled]
+        return [
+            {code: answer for code in codes if (answer := self.cleaned_data.get(f"typical{index}-{code}"))}
             for index in range(self.count)
         ]

@@ -16,6 +16,7 @@ from .engine.mixture import Mixture
 from .engine.predictor import Predictor
 from .engine.questioning import Rule
 from .engine.search import CLEAR, DEFAULT_PRIOR, DEFAULT_PROFILES, Candidate, search_profiles
+from .engine.stability import resample_stability
 from .engine.validation import Validation, is_full, validate
 
 MOST_PROFILES = 20
@@ -26,6 +27,7 @@ CONFIDENCES = ("calibrated", "posterior")
 @dataclass(frozen=True)
 class FitOptions:
     profiles: Sequence[int] = tuple(DEFAULT_PROFILES)
+    choose: int | None = None
     starts: int | None = None
     prior: float = DEFAULT_PRIOR
     seed: int = 0
@@ -59,7 +61,7 @@ class Verdicts:
     probabilities: Floats  # (N, K); the largest is the confidence
     posterior: Floats  # (N, K): the mixture's own; its entry for the profile is the clarity
     profile: Ints  # (N,): the most probable, from 0
-    between: Mask  # (N,): the form is as good as full, and its answers lie between profiles
+    full: Mask  # (N,): whether the form is as good as full
     clear: Mask  # (N,): whether that profile stands out
 
 
@@ -73,6 +75,8 @@ class Model:
     seed: int
     stopping: Stopping
     validation: Validation
+    stability: tuple[float, ...] = ()  # of each profile under resampling
+    from_theory: bool = False  # defined by a teacher's typical answers, and not estimated
 
     @property
     def profiles(self) -> int:
@@ -81,6 +85,15 @@ class Model:
     @property
     def chosen(self) -> Candidate:
         return next(candidate for candidate in self.candidates if candidate.profiles == self.profiles)
+
+    @property
+    def has_probabilities(self) -> bool:
+        """Until they are calibrated on responses, profiles from theory only label full forms."""
+        return not self.from_theory or self.rule.stops_early
+
+    @property
+    def confidence_kind(self) -> str:
+        return "unchecked" if self.validation.missing_rows else self.stopping.confidence
 
     @property
     def predictor(self) -> Predictor:
@@ -99,19 +112,22 @@ class Model:
     def suits(self, part: Part) -> bool:
         """Whether the part still has the model's questions, with the same options."""
         return all(
-            question.code in part.by_code and part.by_code[question.code].positions.keys() == question.positions.keys()
+            (now := part.by_code.get(question.code))
+            and now.modelled
+            and now.positions.keys() == question.positions.keys()
             for question in self.questions
         )
 
     def judge(self, answers: Ints) -> Verdicts:
         probabilities, posterior = self.predictor.believe(answers).probabilities, self.mixture.posterior(answers)
         profile, full = probabilities.argmax(axis=1), is_full(answers)
-        between = full & (posterior[np.arange(len(profile)), profile] <= min(CLEAR, self.rule.threshold))
+        between = full & (
+            posterior[np.arange(len(profile)), profile]
+            <= (0.5 + 1e-9 if self.from_theory else min(CLEAR, self.rule.threshold))
+        )
         confident = (probabilities.max(axis=1) > self.rule.threshold) & (answers >= 0).any(axis=1)
         # A confidence that could not be checked vouches for nothing short of the full form.
-        return Verdicts(
-            probabilities, posterior, profile, between, confident & ~between & (full | self.rule.stops_early)
-        )
+        return Verdicts(probabilities, posterior, profile, full, confident & ~between & (full | self.rule.stops_early))
 
 
 @dataclass(frozen=True)
@@ -136,18 +152,32 @@ def fit_model(
     model = Model(
         responses.questions, search.mixture, search.candidates, rows, options.prior, options.seed, stopping, unchecked
     )
-    return Fitted(tune_model(model, responses, stopping, stage(progress, 0.4, 1)), seconds)
+    stability = resample_stability(
+        model.mixture, responses.answers, options.prior, options.seed, stage(progress, 0.4, 0.5)
+    )
+    model = replace(model, stability=tuple(stability.round(3).tolist()))
+    return Fitted(tune_model(model, responses, stopping, stage(progress, 0.5, 1)), seconds)
 
 
-def tune_model(model: Model, responses: Responses, stopping: Stopping, progress: Progress = ignore_progress) -> Model:
-    """The same profiles under this rule for stopping, calibrated and dry-run for it."""
+def tune_model(
+    model: Model,
+    responses: Responses,
+    stopping: Stopping,
+    progress: Progress = ignore_progress,
+    *,
+    own_rows: bool = True,
+) -> Model:
+    """The same profiles under this rule for stopping, calibrated and dry-run for it.
+
+    `own_rows` says whether the profiles were estimated from these responses.
+    """
     validation = validate(
         model.mixture,
         responses.aligned(model.questions).answers,
         stopping.rule(model.questions),
         adaptive=responses.adaptive,
         calibrate=stopping.confidence == "calibrated",
-        prior=model.prior,
+        prior=model.prior if own_rows else None,
         seed=model.seed,
         progress=progress,
     )

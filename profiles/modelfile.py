@@ -3,9 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from questionnaires.definition import MOST_OPTIONS, Question
+from questionnaires.checking import check_question
+from questionnaires.definition import MOST_QUESTIONS, Question
 from questionnaires.errors import InputError
 
 from .engine.arrays import Floats, option_mask
@@ -32,6 +34,8 @@ def to_data(model: Model) -> dict[str, Any]:
         "stopping": asdict(model.stopping),
         "forecast": _write_forecast(model.predictor) if isinstance(model.predictor, Calibrated) else None,
         "dry_run": model.validation.dry_run and asdict(model.validation.dry_run),
+        "stability": model.stability,
+        "from_theory": model.from_theory,
         "missing_rows": model.validation.missing_rows,
         "candidates": [asdict(candidate) for candidate in model.candidates],
         "rows": model.rows,
@@ -60,24 +64,43 @@ def from_data(data: Any) -> Model:
         return _read_model(data)
     except KeyError as error:
         raise InputError(f"The model is damaged: {error} is missing.") from error
-    except (TypeError, ValueError, OverflowError, IndexError) as error:
+    except (TypeError, ValueError, OverflowError, IndexError, msgspec.ValidationError) as error:
         raise InputError(f"The model is damaged: {error}") from error
 
 
 def _read_model(data: dict[str, Any]) -> Model:
-    questions = tuple(map(Question.from_data, data["questions"]))
+    questions = msgspec.convert(data["questions"], tuple[Question, ...])
     _check_questions(questions)
     mixture = _read_mixture(data, questions)
-    candidates = tuple(Candidate(**candidate) for candidate in data["candidates"])
-    if mixture.profiles not in [candidate.profiles for candidate in candidates]:
+    candidates = msgspec.convert(data["candidates"], tuple[Candidate, ...])
+    from_theory = bool(data["from_theory"])
+    if not from_theory and mixture.profiles not in [candidate.profiles for candidate in candidates]:
         raise ValueError("its own fit is not among its candidates.")
-    stopping = Stopping(**data["stopping"])
+    stopping = msgspec.convert(data["stopping"], Stopping)
     stopping.rule(questions)
     predictor = _read_forecast(data["forecast"], mixture) if data["forecast"] and mixture.profiles > 1 else mixture
-    dry_run = DryRun(**data["dry_run"]) if data["dry_run"] else None
+    dry_run = _read_dry_run(data["dry_run"], mixture) if data["dry_run"] else None
     validation = Validation(predictor, dry_run, int(data["missing_rows"]))
+    stability = tuple(
+        _bounded(data["stability"], (len(data["stability"]) and mixture.profiles,), "the stability", 1).tolist()
+    )
     rows, prior, seed = int(data["rows"]), float(data["prior"]), int(data["seed"])
-    return Model(questions, mixture, candidates, rows, prior, seed, stopping, validation)
+    return Model(questions, mixture, candidates, rows, prior, seed, stopping, validation, stability, from_theory)
+
+
+def _read_dry_run(data: Any, mixture: Mixture) -> DryRun:
+    run = msgspec.convert(data, DryRun)
+    curves = [np.array(curve, dtype=float) for curve in (run.adaptive_curve, run.fixed_curve, run.random_curve)]
+    shares = [run.told_agreement, run.capped, *run.ask_rates, *run.stop_shares, *(s for c in curves for _x, s in c)]
+    lengths = len(run.ask_rates), len(run.stop_shares), sum(run.histogram[1:])
+    sound = (
+        lengths == (len(mixture.sizes), mixture.profiles, run.rows)
+        and min(run.histogram) >= 0
+        and all(map(len, curves))
+    )
+    if not (sound and run.rows and all(0 <= share <= 1 for share in shares)):
+        raise ValueError("its dry run does not fit its questions and profiles.")
+    return run
 
 
 def _read_forecast(data: dict[str, Any], mixture: Mixture) -> Calibrated:
@@ -101,20 +124,10 @@ def _bounded(values: Any, shape: tuple[int, ...], name: str, bound: float) -> Fl
 
 
 def _check_questions(questions: tuple[Question, ...]) -> None:
-    if not questions or len({question.code for question in questions}) < len(questions):
-        raise ValueError("it needs questions, each with a code of its own.")
+    if not 1 <= len({question.code for question in questions if question.modelled}) == len(questions) <= MOST_QUESTIONS:
+        raise ValueError(f"it needs 1 to {MOST_QUESTIONS} questions with options, each with a code of its own.")
     for question in questions:
-        texts = [
-            question.code,
-            question.text,
-            question.subscale,
-            *question.positions,
-            *(o.label for o in question.options),
-        ]
-        if not all(isinstance(text, str) for text in texts):
-            raise ValueError(f"the codes and labels of question {question.code!r} must be text.")
-        if not 1 <= len(question.positions) == len(question.options) <= MOST_OPTIONS:
-            raise ValueError(f"question {question.code!r} needs 1 to {MOST_OPTIONS} different options.")
+        check_question(question)
 
 
 def _read_mixture(data: dict[str, Any], questions: tuple[Question, ...]) -> Mixture:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import lru_cache
 from uuid import uuid4
 
@@ -37,7 +38,7 @@ class Fit(models.Model):
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="fits")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="fits")
     part = models.CharField(max_length=40, blank=True)
-    options = models.JSONField()
+    options = models.JSONField()  # empty where the profiles came from theory or from a file
     with_attempts = models.BooleanField(default=False)
     data_until = models.DateTimeField(default=timezone.now)  # later samples and attempts are left out
     # With these, the job keeps the base's profiles and only recalibrates them for another rule.
@@ -125,8 +126,18 @@ class StoredModel(models.Model):
         ]
 
     @property
-    def is_named(self) -> bool:
-        return any(text["name"] or text["explanation"] for text in self.texts)
+    def is_confirmed(self) -> bool:
+        """Students are told their profile only once every profile has the teacher's name for it."""
+        return bool(self.texts) and all(text["name"] for text in self.texts)
+
+    @property
+    def worded(self) -> Model:
+        """The model, with its questions as they are now worded and grouped."""
+        now = self.questionnaire.definition.by_code
+        return replace(
+            self.model,
+            questions=tuple(now[q.code] if q.code in now and now[q.code].modelled else q for q in self.model.questions),
+        )
 
     def explanation(self, index: int) -> str:
         return self.texts[index]["explanation"] if self.texts else ""

@@ -27,9 +27,9 @@ def may_edit(request: HttpRequest, questionnaire: Questionnaire) -> bool:
     return questionnaire.shares.filter(user_id=user_id(request), role=Role.EDITOR).exists()
 
 
-def get_questionnaire(request: HttpRequest, pk: int, *, edit: bool = False) -> Questionnaire:
+def get_questionnaire(request: HttpRequest, pk: int, *, edit: bool = False, own: bool = False) -> Questionnaire:
     questionnaire = get_object_or_404(Questionnaire.objects.visible_to(user_id(request)), pk=pk)
-    if edit and not may_edit(request, questionnaire):
+    if (edit and not may_edit(request, questionnaire)) or (own and questionnaire.owner_id != user_id(request)):
         raise PermissionDenied
     return questionnaire
 

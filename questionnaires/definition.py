@@ -3,14 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Literal
 
 MOST_OPTIONS = 30
+MOST_QUESTIONS = 500
 # A code names a column of the exports, beside these and the columns with "__" in their names.
-RESERVED_CODES = frozenset({"attempt", "status", "origin", "version", "seconds"})
+RESERVED_CODES = frozenset({"attempt", "status", "origin", "version", "seconds", "name", "row", "key"})
 CODE = re.compile(r"[^\W\d_](?:[^\W_]|[.-]|_(?!_)){0,39}")
+# Stored for "does not apply", in place of an option's code.
+NOT_APPLICABLE = "n/a"
+LANGUAGES = {"en": "English", "fi": "Suomi", "es": "Español", "de": "Deutsch", "fr": "Français"}
+
+Kind = Literal["scale", "choice", "text"]
 
 
 @dataclass(frozen=True)
@@ -23,52 +29,68 @@ class Option:
 class Question:
     code: str
     text: str
-    options: tuple[Option, ...]
-    ordered: bool = True  # whether the options form a scale
+    options: tuple[Option, ...] = ()
+    kind: Kind = "scale"
     subscale: str = ""
+    reversed: bool = False  # counts against its subscale
+    background: bool = False
+    always_ask: bool = False
+    required: bool = False
+    may_not_apply: bool = False
+
+    @property
+    def ordered(self) -> bool:
+        return self.kind == "scale"
+
+    @property
+    def modelled(self) -> bool:
+        return self.kind != "text" and not self.background
 
     @cached_property
     def positions(self) -> dict[str, int]:
         """Each option's position from 0, by its code."""
         return {option.code: position for position, option in enumerate(self.options)}
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**{**data, "options": tuple(Option(**option) for option in data["options"])})
-
 
 @dataclass(frozen=True)
 class Part:
     code: str
     title: str
-    questions: tuple[Question, ...]
+    questions: tuple[Question, ...] = ()
     introduction: str = ""
 
     @cached_property
     def by_code(self) -> dict[str, Question]:
         return {question.code: question for question in self.questions}
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**{**data, "questions": tuple(map(Question.from_data, data["questions"]))})
+    @cached_property
+    def modelled(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions if question.modelled)
 
 
 @dataclass(frozen=True)
 class Definition:
     title: str
-    parts: tuple[Part, ...]
+    parts: tuple[Part, ...] = ()
     introduction: str = ""
+    language: str = "en"
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
         return tuple(question for part in self.parts for question in part.questions)
 
-    def to_data(self) -> dict[str, Any]:
-        return asdict(self)
+    @cached_property
+    def by_code(self) -> dict[str, Question]:
+        return {question.code: question for question in self.questions}
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**{**data, "parts": tuple(map(Part.from_data, data["parts"]))})
+    @property
+    def codes(self) -> set[str]:
+        """Of its parts and questions, folded."""
+        return {fold(code) for code in (*self.by_code, *(part.code for part in self.parts))}
+
+
+def number_options(labels: Iterable[str]) -> tuple[Option, ...]:
+    return tuple(Option(str(number), label) for number, label in enumerate(labels, 1))
 
 
 def fold(text: str) -> str:

@@ -3,6 +3,9 @@
 import math
 
 from django import template
+from django.utils.safestring import SafeString
+
+from . import markup
 
 register = template.Library()
 
@@ -25,3 +28,24 @@ def svg_length(share: float) -> str:
 def colour(profile: int) -> int:
     """The stylesheet has eight colours for profiles, and 0 for none."""
     return (profile - 1) % 8 + 1 if profile else 0
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return SafeString(markup.render(text))
+
+
+@register.filter
+def inline_markdown(text: str) -> SafeString:
+    return SafeString(markup.render_inline(text))
+
+
+@register.filter
+def percent_range(interval: tuple[float, float]) -> str:
+    """Rounded outwards."""
+    return f"{math.floor(100 * interval[0])}–{math.ceil(100 * interval[1])}%"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.1f} min"

@@ -12,7 +12,8 @@ from .definition import Definition, Part
 
 LONGEST_CHUNK = 4
 
-# By question code: the option's code, or None where the question was skipped. Unasked ones are absent.
+# By question code: the option's code, the text, NOT_APPLICABLE, or None where it was skipped.
+# Unasked ones are absent.
 Answers = Mapping[str, str | None]
 
 
@@ -22,6 +23,7 @@ class Advice:
     may_stop: bool
     left: int  # the estimated questions to the stop or, once past it, to the end; the chunk included
     is_last: bool  # whether no question will follow this chunk
+    closing: int = 0  # the questions that come after the stop; `left` counts them
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,13 @@ class Share:
 class Standing:
     """What is known of a respondent."""
 
-    shares: tuple[Share, ...]
+    shares: tuple[Share, ...]  # empty where the profiles carry no probabilities
     profile: int | None  # the number of the profile that stands out, if one does
+    name: str
     explanation: str
-    # The form is full and lies between profiles. The shares then say how much it resembles each.
-    between: bool
+    # The form is full, so the shares say how much it resembles each profile, and not what it would become.
+    full: bool
+    confirmed: bool  # whether the teacher has confirmed the words
 
 
 class Guide(Protocol):
@@ -47,7 +51,8 @@ class Guide(Protocol):
     def adapts(self) -> bool:
         """Whether it chooses questions by the answers, and so has a confidence to show on the way."""
 
-    def advise(self, answers: Answers) -> Advice: ...
+    def advise(self, answers: Answers, *, leaving: bool = False) -> Advice:
+        """For someone who is `leaving` by the way out, only what may not be bypassed."""
 
     def describe(self, answers: Answers) -> Standing | None: ...
 
@@ -68,7 +73,7 @@ class OrderedGuide:
     codes: tuple[str, ...]
     adapts = False
 
-    def advise(self, answers: Answers) -> Advice:
+    def advise(self, answers: Answers, *, leaving: bool = False) -> Advice:
         unasked = tuple(code for code in self.codes if code not in answers)
         return Advice(unasked[:LONGEST_CHUNK], may_stop=False, left=len(unasked), is_last=len(unasked) <= LONGEST_CHUNK)
 

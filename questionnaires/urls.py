@@ -1,6 +1,8 @@
 from django.urls import path
 
+from .answering import preview
 from .answering import views as answering
+from .authoring import editor
 from .authoring import views as authoring
 from .importing import views as importing
 from .running import views as running
@@ -13,8 +15,28 @@ urlpatterns = [
     path("", authoring.list_questionnaires, name="home"),
     path("import/", importing.upload_file, name="upload_file"),
     path("import/<int:pk>/", importing.preview_upload, name="preview_upload"),
+    path("questionnaires/new/", authoring.write_questionnaire, name="write_questionnaire"),
+    path("questionnaires/course-feedback/", authoring.use_course_feedback, name="use_course_feedback"),
+    path("questionnaires/<int:pk>/edit/", editor.edit_questionnaire, name="edit_questionnaire"),
+    path("questionnaires/<int:pk>/edit/details/", editor.edit_details, name="edit_details"),
+    path("questionnaires/<int:pk>/edit/parts/", editor.add_part, name="add_part"),
+    path("questionnaires/<int:pk>/edit/parts/<str:code>/", editor.edit_part, name="edit_part"),
+    path("questionnaires/<int:pk>/edit/parts/<str:code>/add/", editor.add_questions, name="add_questions"),
+    path("questionnaires/<int:pk>/edit/questions/<str:code>/", editor.edit_question, name="edit_question"),
+    path("questionnaires/<int:pk>/preview/", preview.preview, name="preview"),
+    path("questionnaires/<int:pk>/publish/", authoring.publish_questionnaire, name="publish_questionnaire"),
+    path("questionnaires/<int:pk>/share/", authoring.share_questionnaire, name="share_questionnaire"),
+    path("questionnaires/<int:pk>/delete/", authoring.delete_questionnaire, name="delete_questionnaire"),
     path("questionnaires/<int:pk>/import/", importing.upload_file, name="upload_file"),
     path("questionnaires/<int:pk>/rounds/new/", running.add_round, name="add_round"),
+    path("rounds/<int:pk>/settings/", running.change_round, name="change_round"),
     path("rounds/<int:pk>/close/", running.switch_round, {"is_open": False}, name="close_round"),
     path("rounds/<int:pk>/reopen/", running.switch_round, {"is_open": True}, name="reopen_round"),
+    path("rounds/<int:pk>/seal/", running.seal_round, name="seal_round"),
+    path("rounds/<int:pk>/delete/", running.delete_round, name="delete_round"),
+    path("rounds/<int:pk>/delete-attempt/", running.delete_attempt, name="delete_attempt"),
+    path("rounds/<int:pk>/projector/", running.project_round, name="project_round"),
+    path("rounds/<int:pk>/counts/", running.show_counts, name="show_counts"),
+    path("rounds/<int:pk>/class-list/", running.list_seats, name="list_seats"),
+    path("rounds/<int:pk>/codes/", running.print_codes, name="print_codes"),
 ]

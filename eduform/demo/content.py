@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass
 
+from questionnaires.definition import Question, number_options
+
 TITLE = "How do you study?"
 INTRODUCTION = (
     "Think of the course that you are taking now. There are no right answers, and you will probably not "
     "need to answer every question.\n\n"
     "This is a demonstration: its profiles were found in simulated respondents."
 )
-LABELS = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")
+YEAR = Question(
+    "year",
+    "Which year of your studies is this?",
+    number_options(["First", "Second", "Third or later"]),
+    "choice",
+    background=True,
+)
+WISH = Question("wish", "What would help you most on this course?", kind="text")
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,22 @@ from profiles.fitting import run_fit, start_fit
 from profiles.model import FitOptions
 from profiles.models import StoredModel
 from profiles.naming import name_profiles
+from questionnaires.answering.journey import Journey, Submission
+from questionnaires.answering.records import Action
+from questionnaires.answering.saving import digest
+from questionnaires.authoring.presets import preset_labels
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.definition import Definition, Option, Part, Question
-from questionnaires.models import Origin, Round, Sample
+from questionnaires.definition import Definition, Part, Question, number_options
+from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
 from questionnaires.responses import Matrix, Responses
 from questionnaires.running.rounds import open_round
 
 from . import content
 
 USERNAME = "demo"
-RESPONDENTS = 900
+RESPONDENTS, CLASS_SIZE = 900, 54
 SEED = 2001
-OPTIONS = tuple(Option(str(number), label) for number, label in enumerate(content.LABELS, 1))
+OPTIONS = number_options(preset_labels("agreement", "en"))
 
 
 def demo_password() -> str:
@@ -42,8 +46,11 @@ def _seed() -> User:
     definition = Definition(content.TITLE, tuple(map(_part, content.OUTLINES)), content.INTRODUCTION)
     questionnaire = create_questionnaire(definition, owner_id=teacher.pk)
     rng = np.random.default_rng(SEED)
-    simulated = [_simulate(outline, rng) for outline in content.OUTLINES]
-    responses = Responses(definition.questions, np.hstack([answers for answers, _truth in simulated]))
+    simulated = [(answers[:RESPONDENTS], truth[:RESPONDENTS]) for answers, truth in map(_simulate, content.OUTLINES)]
+    responses = Responses(
+        tuple(question for question in definition.questions if question.modelled),
+        np.hstack([answers for answers, _truth in simulated]),
+    )
     rows = np.arange(1, RESPONDENTS + 1)
     Sample.pack(responses, rows, questionnaire=questionnaire, name="Simulated students", origin=Origin.SIMULATED).save()
     for outline, (answers, truth) in zip(content.OUTLINES, simulated, strict=True):
@@ -51,22 +58,51 @@ def _seed() -> User:
         options = FitOptions(profiles=tuple(range(1, len(outline.archetypes) + 1)))
         run_fit(start_fit(questionnaire, options, part=outline.code).pk)
         _name(questionnaire.stored_models.get(part=outline.code), outline, answers, truth)
-    open_round(questionnaire, name="Try it yourself")
+    _simulate_round(questionnaire, responses.questions, rng)
+    open_round(questionnaire, name="Try it yourself", named=True)
     return teacher
+
+
+def _simulate_round(questionnaire: Questionnaire, questions: tuple[Question, ...], rng: np.random.Generator) -> None:
+    """A finished round of simulated students, so that the reports have something to show."""
+    round_ = open_round(questionnaire, name="Simulated class", simulated=True, group_size=CLASS_SIZE + 6, sealed=True)
+    rows = np.hstack([_simulate(outline)[0][RESPONDENTS:] for outline in content.OUTLINES])
+    attempts = []
+    for number, row in enumerate(rows):
+        answers = {question.code: question.options[cell].code for question, cell in zip(questions, row, strict=True)}
+        answers[content.YEAR.code] = content.YEAR.options[rng.integers(3)].code
+        journey = Journey(Attempt(id=digest(f"demo {round_.slug} {number}"), round=round_, revision=1))
+        journey.begin(in_full=number % 5 == 0)
+        goes_on = rng.random() < 0.2
+        while not journey.attempt.finished_at:
+            place, asked = journey.place, journey.questions(journey.place)
+            action = Action.LEAVE if journey.is_offer(place) and not goes_on else Action.NEXT
+            choices = {question.code: answers.get(question.code, "") for question in asked}
+            journey.submit(Submission(place, action, choices, {}, float(rng.gamma(6, 1 + len(asked)))))
+        attempts.append(journey.attempt)
+    Attempt.objects.bulk_create(attempts)
 
 
 def _part(outline: content.Outline) -> Part:
     questions = tuple(
-        Question(f"{theme.lower()}{number}", statement.removeprefix("-"), OPTIONS, subscale=theme)
+        Question(
+            f"{theme.lower()}{number}",
+            statement.removeprefix("-"),
+            OPTIONS,
+            subscale=theme,
+            reversed=statement.startswith("-"),
+        )
         for theme, statements in outline.themes.items()
         for number, statement in enumerate(statements, 1)
     )
-    return Part(outline.code, outline.title, questions, outline.introduction)
+    closing = (content.YEAR, content.WISH) if outline is content.OUTLINES[-1] else ()
+    return Part(outline.code, outline.title, questions + closing, outline.introduction)
 
 
-def _simulate(outline: content.Outline, rng: np.random.Generator) -> tuple[Matrix, np.ndarray]:
+def _simulate(outline: content.Outline) -> tuple[Matrix, np.ndarray]:
     """Answers, and each row's archetype. People vary around their archetype, as real ones would."""
-    truth = rng.choice(len(outline.archetypes), RESPONDENTS, p=[each.share for each in outline.archetypes])
+    rng, rows = np.random.default_rng([SEED, *outline.code.encode()]), RESPONDENTS + CLASS_SIZE
+    truth = rng.choice(len(outline.archetypes), rows, p=[each.share for each in outline.archetypes])
     levels = np.array([each.levels for each in outline.archetypes])[truth]
     levels += rng.normal(0, 0.4, levels.shape)
     columns = [
@@ -74,7 +110,7 @@ def _simulate(outline: content.Outline, rng: np.random.Generator) -> tuple[Matri
         for theme, statements in enumerate(outline.themes.values())
         for statement in statements
     ]
-    leaning = np.column_stack(columns) + rng.normal(0, 0.8, (RESPONDENTS, len(columns)))
+    leaning = np.column_stack(columns) + rng.normal(0, 0.8, (rows, len(columns)))
     return np.digitize(leaning, [-1.5, -0.5, 0.3, 1.4]).astype(np.int8), truth
 
 

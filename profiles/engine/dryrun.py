@@ -26,6 +26,8 @@ class DryRun:
     claimed: float
     passed: float  # the share that passed the threshold
     capped: float  # the share that the maximum ended without passing it
+    told_agreement: float  # among all but those, and so among those who are told a profile
+    told_claimed: float
     histogram: Sequence[int]  # respondents, by the number of questions from 0
     ask_rates: Sequence[float]
     explained: float | None  # R2 of unasked answers' positions; None where everything was asked
@@ -43,7 +45,7 @@ class DryRun:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.agreement, self.rows)
+        return wilson_interval(self.told_agreement, max(1, self.rows * (1 - self.capped)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,7 @@ class Trial:
     mixture: Mixture
     recorded: Ints
     paths: Paths
+    examples: Ints  # some of the rows that the model has seen
 
     @property
     def pooling(self) -> Sequence[float]:
@@ -86,7 +89,12 @@ def serve(trial: Trial, rule: Rule) -> tuple[Replay, Pages]:
 
 
 def summarise(
-    trials: Sequence[Trial], replays: Sequence[Replay], pages: Pages, rule: Rule, rng: np.random.Generator
+    mixture: Mixture,
+    trials: Sequence[Trial],
+    replays: Sequence[Replay],
+    pages: Pages,
+    rule: Rule,
+    rng: np.random.Generator,
 ) -> DryRun:
     result, errors = join_records(replays), pages.estimate - pages.left
     truth = np.concatenate([trial.mixture.classify(trial.recorded) for trial in trials])
@@ -94,14 +102,18 @@ def summarise(
     surprises = np.concatenate([surprise(trial.mixture, answers) for trial, answers in pairs])
     questions = result.answers.shape[1]
     lengths = np.unique(np.geomspace(1, questions, CURVE_POINTS).round().astype(int))
+    agreed, capped = result.profile == truth, ~result.passed & (result.asked == (rule.maximum or -1))
+    told = ~capped | capped.all()
     return DryRun(
         len(truth),
         float(result.asked.mean()),
         float(result.pages.mean()),
-        float((result.profile == truth).mean()),
+        float(agreed.mean()),
         float(result.confidence.mean()),
         float(result.passed.mean()),
-        float((~result.passed & (result.asked == (rule.maximum or -1))).mean()),
+        float(capped.mean()),
+        float(agreed[told].mean()),
+        float(result.confidence[told].mean()),
         np.bincount(result.asked).tolist(),
         (result.answers >= 0).mean(axis=0).round(4).tolist(),
         *_prediction_quality(pairs),
@@ -110,10 +122,14 @@ def summarise(
         adaptive_curve=adaptive_curve(trials, rule.threshold),
         fixed_curve=form_curve(trials, [_best_fixed_order(trial) for trial in trials], lengths),
         random_curve=form_curve(trials, [rng.random(t.recorded.shape).argsort(axis=1) for t in trials], lengths),
-        stop_shares=(np.bincount(result.profile, minlength=trials[0].mixture.profiles) / len(truth)).tolist(),
+        stop_shares=profile_shares(mixture, result.answers).tolist(),
         surprise=float(surprises.mean()),
         surprise_deviation=float(surprises.std()),
     )
+
+
+def profile_shares(mixture: Mixture, answers: Ints) -> Floats:
+    return np.bincount(mixture.classify(answers), minlength=mixture.profiles) / len(answers)
 
 
 def surprise(mixture: Mixture, answers: Ints) -> Floats:
@@ -146,19 +162,15 @@ def adaptive_curve(trials: Sequence[Trial], threshold: float) -> Curve:
 
 
 def _best_fixed_order(trial: Trial) -> Ints:
-    """(1, J): greedily, by the mean gain over some respondents who have answered the questions so far.
-
-    Only the model's own simulated respondents are used, so the held-out rows have no say.
-    """
-    simulated = trial.mixture.sample(24, np.random.default_rng(0))[0]
-    answers, order = np.full_like(simulated, MISSING), list[int]()
+    """(1, J): greedily, by the mean gain over some respondents who have answered the questions so far."""
+    answers, order = np.full_like(trial.examples, MISSING), list[int]()
     rows, questions = np.arange(len(answers)), answers.shape[1]
     while len(order) < questions:
         gains = trial.predictor.believe(answers).gains(rows, np.empty((len(rows), 0), dtype=int)).mean(axis=0)
         gains[order] = -np.inf
         # Late in a long form the order matters little, so several are taken at a time.
         chunk = np.argsort(-gains, kind="stable")[: min(1 + len(order) // 20, questions - len(order))].tolist()
-        answers[:, chunk] = simulated[:, chunk]
+        answers[:, chunk] = trial.examples[:, chunk]
         order += chunk
     return np.array([order])
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from .arrays import Floats, Ints, wilson_interval
-from .dryrun import DryRun, surprise
+from .dryrun import DryRun, profile_shares, surprise
 from .mixture import Mixture
 from .replay import Replay
 
@@ -43,7 +43,7 @@ def find_drift(mixture: Mixture, sample: DryRun, group: Replay) -> str:
     if abs(effect) > LARGE_SURPRISE and chdtrc(1, weight * effect**2) < RARE:
         return "answers"
     expected: Floats = np.array(sample.stop_shares)
-    shares = np.bincount(group.profile, minlength=mixture.profiles) / rows
+    shares = profile_shares(mixture, group.answers)
     pooled = np.maximum((rows * shares + sample.rows * expected) / (rows + sample.rows), 1e-9)
     statistic = weight * ((shares - expected) ** 2 / pooled).sum()
     shifted = np.abs(shares - expected).sum() / 2 > LARGE_SHIFT

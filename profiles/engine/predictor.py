@@ -32,3 +32,6 @@ class Predictor(Protocol):
 
     def predict(self, answers: Ints) -> Floats:
         """(N, J, C): a distribution for each question's answer. It means nothing for answered ones."""
+
+    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
+        """(N,): the variance of the sum of (J, C) option values over the unanswered questions."""

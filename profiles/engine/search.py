@@ -67,12 +67,13 @@ def search_profiles(
     sizes: Ints,
     *,
     profiles: Sequence[int] = DEFAULT_PROFILES,
+    choose: int | None = None,
     starts: int | None = None,
     prior: float = DEFAULT_PRIOR,
     seed: int = 0,
     progress: Progress = ignore_progress,
 ) -> Search:
-    """The best-scoring sound fit, or with a single number of profiles that fit as it is."""
+    """The sound fit with the number to `choose`, else the best-scoring one. A lone fit is taken as it is."""
     check_answers(answers, sizes)
     answers = answers[(answers >= 0).any(axis=1)]
     counts = [count for count in profiles if count <= len(answers)]
@@ -87,6 +88,7 @@ def search_profiles(
         found = em.estimate(coded, count, starts=starts, prior=prior, seed=seed, progress=report)
         fits.append((_assess(found, answers, starts, prior), found.mixture))
     sound = [fit for fit in fits if not fit[0].flaw] or fits[:1]
+    sound = [fit for fit in sound if fit[0].profiles == choose] or sound
     chosen, mixture = max(sound, key=lambda fit: fit[0].merit)
     return Search(mixture, chosen, tuple(fit[0] for fit in fits), len(answers))
 

@@ -17,9 +17,15 @@ from .predictor import Predictor
 from .questioning import Rule
 
 FOLDS = 5
+EXAMPLES = 48  # training rows on which a fold chooses its fixed short form
 # A row stands for a full form if it answers this share of the questions.
 FULL_SHARE = 0.8
-FEWEST_FOR_DRY_RUN = 25
+FEWEST_FOR_DRY_RUN, FEWEST_TO_STOP_EARLY = 25, 120
+# Under this many rows each of them has a say in which optimum is found, so a fold's fit starts afresh.
+FRESH_BELOW, FRESH_STARTS = 2000, 10
+# Under the real chunks, agreement may fall this far short of the threshold, and the claim exceed it by
+# this much and two standard errors.
+SHORTFALL, EXCESS = 0.02, 0.03
 # Beyond these, more rows would change nothing but the waiting time.
 MOST_FITTED, MOST_REPLAYED, MOST_REPLAYED_CELLS = 20_000, 2000, 150_000
 
@@ -37,7 +43,7 @@ def is_full(answers: Ints) -> Mask:
 
 def rows_needed(threshold: float) -> int:
     """Enough for a 95% interval of the agreement that is no wider than 0.4 of the doubt on either side."""
-    return max(100, ceil(1.96**2 * threshold / (0.4**2 * max(1 - threshold, 0.01))))
+    return max(FEWEST_TO_STOP_EARLY, ceil(1.96**2 * threshold / (0.4**2 * max(1 - threshold, 0.01))))
 
 
 def validate(
@@ -47,12 +53,13 @@ def validate(
     *,
     adaptive: Mask | None = None,
     calibrate: bool = True,
-    prior: float,
+    prior: float | None,
     seed: int,
     progress: Progress = ignore_progress,
 ) -> Validation:
     """Rows marked `adaptive` had their questions chosen for them. They count towards each fold's mixture,
-    as they did towards this one, and towards nothing else."""
+    as they did towards this one, and towards nothing else. A prior of None says that the mixture was not
+    estimated from these rows, so every fold keeps it."""
     if mixture.profiles == 1:
         return Validation(mixture, None, 0)
     rng = np.random.default_rng(seed)
@@ -71,24 +78,51 @@ def validate(
     for fold in range(FOLDS):
         progress(0.6 * fold / FOLDS)
         training, recorded = np.delete(np.arange(len(answers)), tested[fold::FOLDS]), answers[tested[fold::FOLDS]]
-        own = em.refit(mixture, answers[training], prior)
+        own = mixture if prior is None else _refit(mixture, answers[training], prior, seed)
         rival = _predictor(own, answers[training[unbiased[training]]], calibrate)
-        trials.append(Trial(rival, own, recorded, explore(rival, recorded, own.classify(recorded), rule.threshold)))
+        trials.append(
+            Trial(
+                rival,
+                own,
+                recorded,
+                explore(rival, recorded, own.classify(recorded), rule.threshold),
+                answers[training[:EXAMPLES]],
+            )
+        )
     progress(0.6)
-    predictor, report = _calibrate_and_try(predictor, trials, replace(rule, stops_early=True), rng)
+    predictor, report = _calibrate_and_try(predictor, mixture, trials, replace(rule, stops_early=True), rng)
     progress(1)
-    # With a maximum, agreement may fall short through respondents who are told that nothing stands out.
-    if calibrate and not missing and not rule.maximum and report.interval[1] < rule.threshold:
+    if calibrate and not missing and not _holds(report, rule.threshold):
         missing = len(full)
     return Validation(predictor, report, missing)
 
 
+def _holds(report: DryRun, threshold: float) -> bool:
+    """Among those who would be told a profile: the maximum's cut-offs are told that none stands out."""
+    told = report.rows * (1 - report.capped)
+    if told < FEWEST_FOR_DRY_RUN:
+        return True
+    error = (threshold * (1 - threshold) / told) ** 0.5
+    return report.told_agreement >= max(threshold - SHORTFALL, report.told_claimed - EXCESS - 2 * error)
+
+
+def _refit(mixture: Mixture, answers: Ints, prior: float, seed: int) -> Mixture:
+    if len(answers) >= FRESH_BELOW:
+        return em.refit(mixture, answers, prior)
+    return em.estimate(
+        em.encode(answers, mixture.sizes), mixture.profiles, starts=FRESH_STARTS, prior=prior, seed=seed
+    ).mixture
+
+
 def _predictor(mixture: Mixture, answers: Ints, calibrate: bool) -> Predictor:
-    return Calibrated(Forecast(mixture, fit_factors(answers, mixture.sizes)), Calibration()) if calibrate else mixture
+    if not calibrate:
+        return mixture
+    calibration = Calibration() if len(answers) >= FEWEST_FOR_DRY_RUN else Calibration(factor_share=0)
+    return Calibrated(Forecast(mixture, fit_factors(answers, mixture.sizes)), calibration)
 
 
 def _calibrate_and_try(
-    predictor: Predictor, trials: list[Trial], rule: Rule, rng: np.random.Generator
+    predictor: Predictor, mixture: Mixture, trials: list[Trial], rule: Rule, rng: np.random.Generator
 ) -> tuple[Predictor, DryRun]:
     """The predictor is calibrated on all folds. Each fold is tried under what the others alone gave."""
     if isinstance(predictor, Calibrated):
@@ -97,7 +131,7 @@ def _calibrate_and_try(
     if isinstance(predictor, Calibrated):
         pace, pages = _cross_pace(pages, rule.threshold)
         predictor = replace(predictor, calibration=replace(calibration, pace=pace))
-    return predictor, summarise(trials, replays, join_records(pages), rule, rng)
+    return predictor, summarise(mixture, trials, replays, join_records(pages), rule, rng)
 
 
 def _others(fold: int) -> list[int]:

@@ -1,8 +1,10 @@
 """A round's tables, each a header and then rows. docs/exports.md defines every column."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
-from questionnaires.definition import Part, Question, fold
+from questionnaires.definition import Part, Question
+from questionnaires.running.writings import gather_writings
 
 from .source import Finding, Record, Source
 from .writing import Cell, Rows
@@ -41,10 +43,11 @@ EVENT_COLUMNS = (
 
 
 def wide_table(source: Source) -> Rows:
-    codes = [question.code for question in source.round.definition.questions]
+    questions = source.round.definition.questions
+    codes = [question.code for question in questions]
     widths = [source.most_profiles(part) for part in source.parts]
     yield [
-        *("attempt", "status", "origin", "version", "seconds"),
+        *("attempt", "name", "status", "origin", "version", "seconds"),
         *(
             f"{part.code}__{column}"
             for part, width in zip(source.parts, widths, strict=True)
@@ -56,15 +59,16 @@ def wide_table(source: Source) -> Rows:
     for record in source.records():
         attempt = record.attempt
         row: list[Cell] = [
-            record.attempt.label,
+            attempt.label,
+            attempt.name,
             _status(record),
-            attempt.origin,
+            source.origin(attempt),
             source.version,
             record.seconds(),
         ]
         for part, width in zip(source.parts, widths, strict=True):
             row += _part_cells(record, part, width)
-        yield [*row, *map(attempt.answers.get, codes), *map(record.state, codes)]
+        yield [*row, *map(record.answer, questions), *map(record.state, questions)]
 
 
 def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
@@ -81,7 +85,7 @@ def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
         cells |= {
             "stop_answered": stop["answered"],
             "stop_profile": stop["profile"],
-            "stop_confidence": max(stop["probabilities"]),
+            "stop_confidence": max(stop["probabilities"], default=None),
         }
     probabilities: list[float] = []
     if finding := record.findings.get(part.code):
@@ -90,9 +94,9 @@ def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
             "model": finding.stored.pk,
             "profile": finding.profile,
             "profile_name": finding.name,
-            "confidence": max(probabilities),
+            "confidence": max(probabilities, default=None),
             "clear": int(finding.clear),
-            "confidence_kind": finding.stored.model.stopping.confidence,
+            "confidence_kind": finding.stored.model.confidence_kind,
             "clarity": finding.clarity,
         }
     return [*map(cells.get, PART_COLUMNS), *probabilities, *[None] * (width - len(probabilities))]
@@ -110,14 +114,14 @@ def probability_table(source: Source) -> Rows:
             model = finding.stored.pk if finding else None
             start: list[Cell] = [record.attempt.label, _status(record), source.version, part.code, model]
             order = {code: number for number, code in enumerate(record.order(part), 1)}
-            for question in part.questions:
+            for question in filter(attrgetter("options"), part.questions):
                 origin, cells = _distribution(record, question, finding)
                 padding = [None] * (width - len(cells))
                 yield [
                     *start,
                     question.code,
                     order.get(question.code),
-                    record.state(question.code),
+                    record.state(question),
                     origin,
                     *cells,
                     *padding,
@@ -125,9 +129,10 @@ def probability_table(source: Source) -> Rows:
 
 
 def _distribution(record: Record, question: Question, finding: Finding | None) -> tuple[str, list[float]]:
-    if (answer := record.attempt.answers.get(question.code)) is not None:
+    if (answer := record.answer(question)) is not None:
         return "answered", [float(code == answer) for code in question.positions]
-    if finding is None or finding.predictions is None or question.code not in finding.stored.model.columns:
+    applies = record.state(question) != "not_applicable"
+    if not (applies and finding and question.code in finding.stored.model.columns) or finding.predictions is None:
         return "unknown", []
     model = finding.stored.model
     column = model.columns[question.code]
@@ -137,19 +142,21 @@ def _distribution(record: Record, question: Question, finding: Finding | None) -
 
 def event_table(source: Source) -> Rows:
     yield ["attempt", *EVENT_COLUMNS]
+    withheld = source.identifying[0].union(source.identifying[1])
     for attempt in source.attempts():
         for event in attempt.log:
+            if event.get("question") in withheld:
+                event |= {"old": None, "new": None}
             yield [attempt.label, *map(event.get, EVENT_COLUMNS)]
 
 
 def comment_table(source: Source) -> Rows:
-    """Without the attempt, and sorted: a recognisable comment must not expose its writer's answers."""
-    yield ["part", "question", "wording", "comment"]
-    written = [comments for comments in source.round.attempts.values_list("comments", flat=True) if comments]
+    yield ["part", "question", "wording", "kind", "name", "text"]
+    writings = gather_writings(source.round)
     for part in source.parts:
         for question in part.questions:
-            for comment in sorted((each[question.code] for each in written if question.code in each), key=fold):
-                yield [part.code, question.code, question.text, comment]
+            for writing in writings.get(question.code, []):
+                yield [part.code, question.code, question.text, writing.kind, writing.name, writing.text]
 
 
 def _status(record: Record) -> str:

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
 Cell = str | int | float | None
 Rows = Iterator[Sequence[Cell]]
 
@@ -29,3 +32,9 @@ def write_csv(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[b
         yield buffer.getvalue().encode()
         buffer.seek(0)
         buffer.truncate()
+
+
+def attachment(title: str, suffix: str) -> dict[str, str]:
+    """The header that makes a response a download."""
+    name = (slugify(title, allow_unicode=True)[:60] or "eduform") + suffix
+    return {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or ""}

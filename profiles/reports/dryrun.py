@@ -9,7 +9,7 @@ from .charts import histogram, line_plot
 
 
 def dry_run_context(stored: StoredModel) -> dict[str, Any]:
-    model, run = stored.model, stored.model.validation.dry_run
+    model, run = stored.worded, stored.model.validation.dry_run
     context: dict[str, Any] = {"stored": stored, "model": model, "part": stored.fitted_part, "run": run}
     if run is None:
         return context

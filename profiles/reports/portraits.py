@@ -6,7 +6,7 @@ import numpy as np
 
 from questionnaires.definition import Question
 
-from ..engine.arrays import safe_log
+from ..engine.arrays import entropy, safe_log
 from ..models import StoredModel
 
 TRAITS = 4
@@ -27,10 +27,39 @@ class Portrait:
     size: float
     explanation: str
     traits: list[Trait]
+    stability: float | None
+
+
+@dataclass(frozen=True)
+class Typical:
+    """One question's row in the chart of typical answers."""
+
+    question: Question
+    # For each profile: its mean position from 0 to 1, where its mark stands in the row, and its commonest answer.
+    marks: list[tuple[float, float, str]]
+
+
+def typical_answers(stored: StoredModel) -> list[Typical]:
+    """The questions on which the profiles differ most come first."""
+    model = stored.worded
+    weights, table = model.mixture.weights, model.mixture.table
+    information = entropy(np.tensordot(weights, table, axes=1)) - weights @ entropy(table)
+    means = table @ np.arange(table.shape[2]) / np.maximum(model.mixture.sizes - 1, 1)
+    heights = np.linspace(0.25, 0.75, model.profiles).tolist()
+    return [
+        Typical(
+            model.questions[j],
+            [
+                (float(means[k, j]), heights[k], model.questions[j].options[table[k, j].argmax()].label)
+                for k in range(model.profiles)
+            ],
+        )
+        for j in np.argsort(-information, kind="stable")
+    ]
 
 
 def portray(stored: StoredModel) -> list[Portrait]:
-    model = stored.model
+    model = stored.worded
     weights, table = model.mixture.weights, model.mixture.table
     portraits = []
     for index, name in enumerate(stored.names):
@@ -41,7 +70,8 @@ def portray(stored: StoredModel) -> list[Portrait]:
             divergence = (own * (safe_log(own) - safe_log(others))).sum(axis=1)
             telling = np.argsort(-divergence, kind="stable")[:TRAITS]
             traits = [_trait(model.questions[j], own[j], others[j]) for j in telling]
-        portraits.append(Portrait(index + 1, name, float(weights[index]), stored.explanation(index), traits))
+        stability = model.stability[index] if model.stability else None
+        portraits.append(Portrait(index + 1, name, float(weights[index]), stored.explanation(index), traits, stability))
     return portraits
 
 

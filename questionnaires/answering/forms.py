@@ -1,19 +1,18 @@
 """Reading a posted page. It is on every student's path, so it does without Django's form fields."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ..definition import Question
+from ..definition import NOT_APPLICABLE, Question
 from .journey import Journey, Submission
 from .records import Action, Place
 from .saving import digest
 
-LONGEST_COMMENT = 2000
+LONGEST_TEXT = 2000
 
 
 @dataclass
@@ -31,29 +30,48 @@ class PageForm:
     def is_current(self, revision: int) -> bool:
         return self.data.get("revision") == str(revision)
 
-    def read(self, questions: Sequence[Question]) -> None:
-        for question in questions:
-            code = question.code
-            choice = self.data.get(f"q-{code}")
-            if choice and choice not in question.positions:
-                self.errors[code] = _("Choose one of the options.")
-            elif choice is not None:
-                self.choices[code] = choice
-            comment = self.data.get(f"comment-{code}", "").replace("\r\n", "\n").replace("\0", "").strip()
-            self.comments[code] = comment
-            if len(comment) > LONGEST_COMMENT:
-                message = _("The comment has %(length)d characters. Shorten it to %(most)d.")
-                self.errors[code] = message % {"length": len(comment), "most": LONGEST_COMMENT}
+    @property
+    def action(self) -> Action:
+        action = self.data.get("action", "")
+        return Action(action) if action in tuple(Action) else Action.NEXT
+
+    def read(self, journey: Journey) -> None:
+        for question in journey.questions(self.place):
+            self._read_answer(question)
+            self.comments[question.code] = self._read_text(f"comment-{question.code}", question)
+            if question.required:
+                self._require(question, journey.attempt.answers.get(question.code))
+
+    def _read_answer(self, question: Question) -> None:
+        code = question.code
+        if (choice := self.data.get(f"q-{code}")) is None:
+            return
+        if question.kind == "text":
+            self.choices[code] = self._read_text(f"q-{code}", question)
+        elif not choice or choice in question.positions or (choice == NOT_APPLICABLE and question.may_not_apply):
+            self.choices[code] = choice
+        else:
+            self.errors[code] = _("Choose one of the options.")
+
+    def _read_text(self, name: str, question: Question) -> str:
+        text = self.data.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
+        if len(text) > LONGEST_TEXT:
+            message = _("The text has %(length)d characters. Shorten it to %(most)d.")
+            self.errors[question.code] = message % {"length": len(text), "most": LONGEST_TEXT}
+        return text
+
+    def _require(self, question: Question, stored: str | None) -> None:
+        """Going back needs no answer, but it does not take one away either."""
+        if self.choices.get(question.code, stored):
+            return
+        if self.action in (Action.NEXT, Action.LEAVE):
+            self.errors.setdefault(question.code, _("This question needs an answer."))
+        else:
+            self.choices.pop(question.code, None)
 
     def submission(self, journey: Journey) -> Submission:
-        action = self.data.get("action", "")
-        return Submission(
-            place=self.place,
-            action=Action(action) if action in tuple(Action) else Action.NEXT,
-            choices=self.choices,
-            comments=self.comments,
-            seconds=self._seconds((timezone.now() - journey.attempt.started_at).total_seconds()),
-        )
+        seconds = self._seconds((timezone.now() - journey.attempt.started_at).total_seconds())
+        return Submission(self.place, self.action, self.choices, self.comments, seconds)
 
     def _seconds(self, since_start: float) -> float:
         """The page says when it was rendered, because a GET may not write that down."""

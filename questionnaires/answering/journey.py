@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils import timezone
 
-from ..definition import Part, Question
-from ..guide import Advice, Guide, guides
-from ..models import Attempt, Origin
-from .records import Action, Place, Route, record_told
+from ..definition import Definition, Part, Question
+from ..guide import Advice, Guide, Standing, guides
+from ..models import Attempt, Origin, Showing
+from .records import Action, Place, Route, new_route, record_told
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,10 @@ class Submission:
 
 
 class Journey:
-    def __init__(self, attempt: Attempt) -> None:
+    def __init__(self, attempt: Attempt, definition: Definition | None = None) -> None:
         self.attempt = attempt
-        self.parts = attempt.round.definition.parts
+        self.definition = definition or attempt.round.definition
+        self.parts = self.definition.parts
 
     @property
     def place(self) -> Place:
@@ -52,37 +53,53 @@ class Journey:
         return [self.parts[place.part].by_code[code] for code in codes]
 
     def may_leave(self, place: Place) -> bool:
-        return self.is_offer(place) or self.route(place)["went_on"]
+        route = self.route(place)
+        return self.is_offer(place) or (route["went_on"] and not route["leaving"])
 
-    def begin(self) -> None:
+    def shown_standing(self, part: Part) -> Standing | None:
+        """What the respondent may be told: only in the teacher's own words, and only if the round allows."""
+        if self.attempt.round.show_profile == Showing.NEVER:
+            return None
+        standing = self.guide(part).describe(self.attempt.answers)
+        return standing if standing and standing.confirmed else None
+
+    def begin(self, *, in_full: bool = False) -> None:
+        """Pin the guides, and serve the first page."""
+        self.attempt.guide_reference = guides().pin(self.attempt.round.questionnaire_id, self.definition)
+        self.attempt.origin = Origin.ADAPTIVE
+        if in_full or not any(self.guide(part).adapts for part in self.parts):
+            self.attempt.origin = Origin.FULL_FORM
         self._enter(0)
 
     def submit(self, submission: Submission) -> None:
-        place, action = submission.place, submission.action
-        was_offer, may_leave = self.is_offer(place), self.may_leave(place)
+        place, action, route = submission.place, submission.action, self.route(submission.place)
+        was_offer, leaves = self.is_offer(place), action == Action.LEAVE and self.may_leave(place)
         self._log("page", place, action=action.value, seconds=round(submission.seconds, 1))
         self._record(submission)
         advice = self._consult(place.part)
-        if action == Action.LEAVE and may_leave:
-            self._enter(place.part + 1)
+        if leaves:
+            self._leave(place, advice)
         elif action == Action.PREVIOUS:
             self._move(self._before(place))
         elif action == Action.LOOK:
             self._move(place)
-            if self.guide(self.parts[place.part]).adapts:
+            if route["may_look"]:
                 self._log_standing("look", place)
         else:
-            self.route(place)["went_on"] |= was_offer
+            route["went_on"] |= was_offer
             self._advance(place if was_offer else Place(place.part, place.page + 1), advice)
 
     def _record(self, submission: Submission) -> None:
-        answers = self.attempt.answers
+        answers, place, route = self.attempt.answers, submission.place, self.route(submission.place)
         moving_on = submission.action in (Action.NEXT, Action.LEAVE)
-        for question in self.questions(submission.place):
+        if not self.is_offer(place):
+            route["seconds"][place.page] = round(route["seconds"][place.page] + submission.seconds, 1)
+        for question in self.questions(place):
             code = question.code
             choice = submission.choices.get(code, answers.get(code)) or None
             if code in answers and answers[code] != choice:
-                self._log("change", submission.place, question=code, old=answers[code], new=choice)
+                self._log("change", place, question=code, old=answers[code], new=choice)
+                route["changed"] += [code] if answers[code] and code not in route["changed"] else []
             # A blank counts as skipped only once the respondent moves on from it.
             if moving_on or code in submission.choices:
                 answers[code] = choice
@@ -93,12 +110,20 @@ class Journey:
 
     def _consult(self, part_index: int) -> Advice:
         part = self.parts[part_index]
-        route = self.attempt.routes.setdefault(
-            part.code, Route(pages=[], may_stop=False, went_on=False, left=0, last_page=None)
-        )
-        advice = self.guide(part).advise(self.attempt.answers)
-        route["may_stop"], route["left"] = advice.may_stop, advice.left
+        route = self.attempt.routes[part.code]
+        advice = self.guide(part).advise(self.attempt.answers, leaving=route["leaving"])
+        route["left"], route["closing"] = advice.left, advice.closing
+        route["may_stop"] = route["may_stop"] if route["leaving"] else advice.may_stop
         return advice
+
+    def _leave(self, place: Place, advice: Advice) -> None:
+        route = self.route(place)
+        route["took_way_out"] = True
+        if advice.closing:
+            route["leaving"] = True
+            self._advance(Place(place.part, len(route["pages"])), self._consult(place.part))
+        else:
+            self._enter(place.part + 1)
 
     def _advance(self, place: Place, advice: Advice) -> None:
         """Go to this page, serving it first if it is new."""
@@ -113,16 +138,24 @@ class Journey:
             self._keep_told("stop", self.parts[place.part])
         else:
             route["pages"].append(list(advice.chunk))
+            route["seconds"].append(0)
             route["last_page"] = place.page if advice.is_last else None
+            # With only closing questions left there is nothing to bypass, so the way out ends here.
+            route["leaving"] |= advice.left <= advice.closing
             self._move(place)
 
     def _enter(self, part_index: int) -> None:
-        if part_index < len(self.parts):
-            self._advance(Place(part_index, 0), self._consult(part_index))
+        if part_index == len(self.parts):
+            self.attempt.finished_at = timezone.now()
+            for part in self.parts:
+                self._keep_told("result", part)
+            self.attempt.profiles = {code: told["result"]["profile"] for code, told in self.attempt.told.items()}
             return
-        self.attempt.finished_at = timezone.now()
-        for part in self.parts:
-            self._keep_told("result", part)
+        part = self.parts[part_index]
+        if part.code not in self.attempt.routes:
+            during = self.attempt.round.show_profile == Showing.DURING and self.guide(part).adapts
+            self.attempt.routes[part.code] = new_route(may_look=during and self.shown_standing(part) is not None)
+        self._advance(Place(part_index, 0), self._consult(part_index))
 
     def _before(self, place: Place) -> Place:
         if place.page:
@@ -136,11 +169,12 @@ class Journey:
 
     def _keep_told(self, moment: str, part: Part) -> None:
         if standing := self.guide(part).describe(self.attempt.answers):
-            answered = sum(self.attempt.answers.get(code) is not None for code in part.by_code)
-            self.attempt.told.setdefault(part.code, {})[moment] = record_told(standing, answered)
+            answered = sum(self.attempt.answers.get(question.code) in question.positions for question in part.modelled)
+            shown = standing.confirmed and self.attempt.round.show_profile != Showing.NEVER
+            self.attempt.told.setdefault(part.code, {})[moment] = record_told(standing, answered, shown=shown)
 
     def _log_standing(self, kind: str, place: Place) -> None:
-        if standing := self.guide(self.parts[place.part]).describe(self.attempt.answers):
+        if (standing := self.guide(self.parts[place.part]).describe(self.attempt.answers)) and standing.shares:
             top = max(standing.shares, key=lambda share: share.probability)
             self._log(kind, place, profile=top.number, confidence=round(top.probability, 4))
 

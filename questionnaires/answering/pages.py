@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..definition import Question
-from .forms import LONGEST_COMMENT, PageForm
+from .forms import LONGEST_TEXT, PageForm
 from .journey import Journey
 from .records import Place
 
@@ -43,7 +43,6 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         )
         for question in journey.questions(place)
     ]
-    guide = journey.guide(part)
     ends_part = place.page == len(route["pages"]) - 1 == route["last_page"]
     return {
         "part": part,
@@ -54,15 +53,14 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         "ends_part": ends_part,
         "has_previous": place != (0, 0),
         "fields": fields,
-        "invalid": [field for field in fields if field.error],
+        "invalid": bool(errors),
         "is_offer": journey.is_offer(place),
-        "has_way_out": route["went_on"] and not ends_part,
-        "may_stop": route["may_stop"],
-        "may_look": guide.adapts,
-        "standing": guide.describe(attempt.answers) if _is_looking(journey, place) else None,
+        "has_way_out": journey.may_leave(place) and not journey.is_offer(place) and not ends_part,
+        "route": route,
+        "standing": journey.shown_standing(part) if _is_looking(journey, place) else None,
         "revision": attempt.revision,
         "shown": int(time.time() * 1000),
-        "longest_comment": LONGEST_COMMENT,
+        "longest_text": LONGEST_TEXT,
         **_progress(journey, place),
     }
 
@@ -70,9 +68,12 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
 def result_context(journey: Journey) -> dict[str, Any]:
     results = []
     for part in journey.parts:
-        if told := journey.attempt.told.get(part.code, {}).get("result"):
-            standing = journey.guide(part).describe(journey.attempt.answers)
-            results.append({"part": part, "told": told, "standing": standing})
+        if standing := journey.shown_standing(part):
+            chance = next((share.probability for share in standing.shares if share.number == standing.profile), 0)
+            answered = journey.attempt.told[part.code]["result"]["answered"]
+            results.append(
+                {"part": part, "standing": standing, "answered": answered, "chance": min(int(100 * chance), 99)}
+            )
     return {"results": results, "part_count": len(journey.parts)}
 
 
@@ -85,9 +86,9 @@ def _progress(journey: Journey, place: Place) -> dict[str, Any]:
     part, route = journey.parts[place.part], journey.route(place)
     done = sum(map(len, route["pages"][: place.page]))
     served_ahead = [code for codes in route["pages"][place.page :] for code in codes]
-    exact = not journey.guide(part).adapts or (route["went_on"] and route["may_stop"])
-    if route["may_stop"] and not route["went_on"]:
-        left = len(served_ahead)
+    exact = not journey.guide(part).adapts or route["leaving"] or (route["went_on"] and route["may_stop"])
+    if route["may_stop"] and not (route["went_on"] or route["leaving"]):
+        left = len(served_ahead) + route["closing"]
     else:
         settled = sum(code in journey.attempt.answers for code in served_ahead)
         left = max(len(served_ahead), settled + route["left"])

@@ -24,14 +24,20 @@ class Route(TypedDict):
     """The way through one part; `Attempt.routes` has one for each part reached."""
 
     pages: list[list[str]]  # the question codes of each served page; only ever appended to
+    seconds: list[float]  # on each page, over all visits
+    changed: list[str]  # the questions whose answer was changed
+    may_look: bool  # at the profile
     may_stop: bool  # on the answers as they are now
     went_on: bool  # was offered the stop and chose to go on
+    took_way_out: bool
+    leaving: bool  # gets only the closing questions from now on
     left: int
+    closing: int
     last_page: int | None  # the page after which the part has no more questions, once it is served
 
 
 class Told(TypedDict):
-    """What the respondent was told of one part."""
+    """What was known of one part, and in what words the respondent was told: none, if it was not shown."""
 
     answered: int
     profile: int | None
@@ -63,12 +69,27 @@ class Event(TypedDict):
     confidence: NotRequired[float]
 
 
-def record_told(standing: Standing, answered: int) -> Told:
-    names = {share.number: share.name for share in standing.shares}
+def new_route(*, may_look: bool) -> Route:
+    return Route(
+        pages=[],
+        seconds=[],
+        changed=[],
+        may_look=may_look,
+        may_stop=False,
+        went_on=False,
+        took_way_out=False,
+        leaving=False,
+        left=0,
+        closing=0,
+        last_page=None,
+    )
+
+
+def record_told(standing: Standing, answered: int, *, shown: bool) -> Told:
     return Told(
         answered=answered,
         profile=standing.profile,
-        name=names[standing.profile] if standing.profile else "",
-        explanation=standing.explanation,
+        name=standing.name if shown else "",
+        explanation=standing.explanation if shown else "",
         probabilities=[round(share.probability, 4) for share in standing.shares],
     )

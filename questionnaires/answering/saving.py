@@ -1,42 +1,20 @@
-"""Starting attempts and committing their pages, so that a retry counts once and nothing is overwritten."""
+"""Committing pages, so that a retry counts once and nothing is overwritten."""
 
 import hashlib
 from datetime import timedelta
 
-from django.db import IntegrityError, transaction
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
-from ..guide import guides
-from ..models import Attempt, Origin, Round
+from ..models import Attempt
 from .journey import Journey, Submission
 
 # How long a repeat of the finishing POST, a double click, still gets the result. No GET ever does.
 RESULT_RETRY = timedelta(seconds=5)
-CHANGING = ("answers", "comments", "routes", "told", "log", "part_index", "page_index", "finished_at")
+CHANGING = ("answers", "comments", "routes", "told", "profiles", "log", "part_index", "page_index", "finished_at")
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
-def start_attempt(round_: Round, nonce: str) -> str:
-    """The token of the attempt's address. The same nonce always gives the same attempt."""
-    token = salted_hmac("attempt", f"{round_.pk}:{nonce}", algorithm="sha256").hexdigest()[:32]
-    reference = guides().pin(round_.questionnaire_id, round_.definition)
-    attempt = Attempt(id=digest(token), round=round_, guide_reference=reference)
-    journey = Journey(attempt)
-    # The token is random, and the same for a repeated start.
-    assigned_full_form = int(token, 16) % 100 < round_.full_form_percent
-    adaptive = not assigned_full_form and any(journey.guide(part).adapts for part in journey.parts)
-    attempt.origin = Origin.ADAPTIVE if adaptive else Origin.FULL_FORM
-    journey.begin()
-    try:
-        with transaction.atomic():
-            attempt.save(force_insert=True)
-    except IntegrityError:
-        pass  # Started already.
-    return token
 
 
 def find_attempt(token: str) -> Attempt | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.utils.translation import gettext as _
 
-from ..definition import MOST_OPTIONS, Question, fold, make_codes
+from ..definition import MOST_OPTIONS, MOST_QUESTIONS, Question, fold, make_codes
 from ..errors import InputError
 from ..responses import NO_ANSWER, Responses
 from .mapping import match_columns, match_values
@@ -17,7 +17,6 @@ from .scales import Seen
 from .tables import Column, Table
 from .values import DASHES, read_value
 
-MOST_QUESTIONS = 500
 # Past this many different cells a column is free text or an id, whatever the spellings.
 MOST_SPELLINGS = 10 * MOST_OPTIONS
 
@@ -122,7 +121,9 @@ def _build_questions(table: Table, columns: list[ColumnReading], corrections: Co
         raise InputError(message % {"count": len(used), "most": MOST_QUESTIONS})
     codes = make_codes(reading.column.header for reading in used)
     for reading, code, scale in zip(used, codes, find_scales([r.seen for r in used]), strict=True):
-        reading.question = Question(code, reading.column.name, tuple(scale.options.values()), scale.ordered)
+        reading.question = Question(
+            code, reading.column.name, tuple(scale.options.values()), "scale" if scale.ordered else "choice"
+        )
         reading.positions = {key: position for position, key in enumerate(scale.options)}
         if scale.stray:
             reading.problem = _unreadable(table, reading, scale.stray, _("that is not on the column’s scale"))

@@ -14,7 +14,7 @@ from .tables import Table
 
 
 def read_upload(upload: Upload, table: Table, corrections: Corrections) -> Reading:
-    onto = upload.questionnaire.latest_version.definition.questions if upload.questionnaire else None
+    onto = [q for q in upload.questionnaire.definition.questions if q.options] if upload.questionnaire else None
     return read_responses(table, corrections, onto=onto)
 
 
@@ -34,7 +34,7 @@ def import_sample(upload: Upload, reading: Reading, *, title: str, parts: Mappin
 
 
 def _refuse_repeat(questionnaire: Questionnaire, sample: Sample) -> None:
-    questions = questionnaire.latest_version.definition.questions
+    questions = questionnaire.definition.questions
     answers = sample.responses.aligned(questions).answers
     for earlier in questionnaire.samples.filter(rows=sample.rows):
         if (earlier.responses.aligned(questions).answers == answers).all():

@@ -1,17 +1,20 @@
 from .attempts import Attempt
 from .origins import Origin
 from .questionnaires import Questionnaire, Role, Share, Version, load_definition
-from .rounds import Round
+from .rounds import Access, Round, Seat, Showing
 from .samples import Sample, Upload
 
 __all__ = [
+    "Access",
     "Attempt",
     "Origin",
     "Questionnaire",
     "Role",
     "Round",
     "Sample",
+    "Seat",
     "Share",
+    "Showing",
     "Upload",
     "Version",
     "load_definition",

@@ -24,12 +24,14 @@ class Attempt(models.Model):
     id = models.CharField(primary_key=True, max_length=32)
     round = models.ForeignKey(Round, models.CASCADE, related_name="attempts")
     guide_reference = models.TextField(blank=True)
+    name = models.CharField(max_length=200, blank=True)  # in named rounds only
     origin = models.CharField(max_length=10, choices=Origin)
 
     answers = models.JSONField(default=dict)
     comments = models.JSONField(default=dict)
     routes = models.JSONField(default=dict)
     told = models.JSONField(default=dict)
+    profiles = models.JSONField(default=dict)  # each part's final profile, apart so that reports read little
     log = models.JSONField(default=list)
 
     part_index = models.PositiveSmallIntegerField(default=0)

@@ -1,5 +1,6 @@
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -22,6 +23,10 @@ class QuestionnaireQuerySet(models.QuerySet["Questionnaire"]):
 class Questionnaire(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="questionnaires")
     title = models.CharField(max_length=200)
+    draft_content = models.JSONField()
+    draft_revision = models.PositiveIntegerField(default=0)
+    # Counts the codes given to new parts and questions. One that was used again would attract old answers.
+    codes_given = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = QuestionnaireQuerySet.as_manager()
@@ -36,8 +41,21 @@ class Questionnaire(models.Model):
         return reverse("show_questionnaire", args=[self.pk])
 
     @property
-    def latest_version(self) -> "Version":
-        return self.versions.defer("content").latest("number")
+    def draft(self) -> Definition:
+        return msgspec.convert(self.draft_content, Definition)
+
+    @cached_property
+    def latest_version(self) -> "Version | None":
+        return self.versions.defer("content").order_by("number").last()
+
+    @property
+    def definition(self) -> Definition:
+        """As last published."""
+        return self.latest_version.definition if self.latest_version else Definition(self.title)
+
+    @property
+    def has_changes(self) -> bool:
+        return self.draft != self.definition
 
 
 class Share(models.Model):
@@ -75,4 +93,4 @@ class Version(models.Model):
 
 @lru_cache(maxsize=256)
 def load_definition(version_id: int) -> Definition:
-    return Definition.from_data(Version.objects.values_list("content", flat=True).get(pk=version_id))
+    return msgspec.convert(Version.objects.values_list("content", flat=True).get(pk=version_id), Definition)

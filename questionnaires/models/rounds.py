@@ -3,19 +3,25 @@ from datetime import timedelta
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
 
+from ..codes import in_groups, make_code
 from ..definition import Definition
 from .questionnaires import Questionnaire, Version, load_definition
 
-# Nothing that is easily misread from a projector.
-LINK_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 # Students who are under way when a round closes get this long to finish.
 GRACE = timedelta(minutes=30)
 
 
-def make_slug() -> str:
-    return get_random_string(8, LINK_ALPHABET)
+class Access(models.TextChoices):
+    LINK = "link", _("Anyone with the link")
+    CODES = "codes", _("Only my class list, each with a one-use code")
+
+
+class Showing(models.TextChoices):
+    DURING = "during", _("While answering, and at the end")
+    AFTER = "after", _("Only at the end")
+    NEVER = "never", _("Never")
 
 
 class Round(models.Model):
@@ -24,9 +30,20 @@ class Round(models.Model):
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="rounds")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="rounds")
     name = models.CharField(max_length=200)
-    slug = models.CharField(max_length=20, unique=True, default=make_slug)
+    slug = models.CharField(max_length=20, unique=True, default=make_code)
+
+    access = models.CharField(max_length=10, choices=Access, default=Access.LINK)
+    named = models.BooleanField(default=False)
+    consent = models.TextField(blank=True, max_length=10_000)
+    show_profile = models.CharField(max_length=10, choices=Showing, default=Showing.DURING)
     full_form_percent = models.PositiveSmallIntegerField(default=0)  # of students, drawn at random
+    group_size = models.PositiveIntegerField(null=True, blank=True)  # for the response rate of an open link
+    simulated = models.BooleanField(default=False)
+
+    opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")  # the teacher's, in which students are told the times
+    sealed = models.BooleanField(default=False)  # closed for good
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -47,9 +64,37 @@ class Round(models.Model):
         return load_definition(self.version_id)
 
     @property
+    def uses_codes(self) -> bool:
+        return self.access == Access.CODES
+
+    @property
+    def is_waiting(self) -> bool:
+        return not self.sealed and self.opens_at is not None and timezone.now() < self.opens_at
+
+    @property
     def is_open(self) -> bool:
-        return self.closes_at is None or timezone.now() < self.closes_at
+        return not (self.sealed or self.is_waiting) and (self.closes_at is None or timezone.now() < self.closes_at)
 
     @property
     def takes_answers(self) -> bool:
-        return self.closes_at is None or timezone.now() < self.closes_at + GRACE
+        return not self.sealed and (self.closes_at is None or timezone.now() < self.closes_at + GRACE)
+
+
+class Seat(models.Model):
+    """A name on a round's class list, with its one-use code. It records no time and no attempt."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
+    name = models.CharField(max_length=200)
+    code = models.CharField(max_length=20, default=make_code)
+    used = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["round", "code"], name="one_seat_for_a_code")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def printed_code(self) -> str:
+        return in_groups(self.code)

@@ -3,6 +3,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, Self
 
+import msgspec
 import numpy as np
 from django.conf import settings
 from django.db import models
@@ -37,7 +38,7 @@ class Sample(models.Model):
     @property
     def responses(self) -> Responses:
         answers = np.frombuffer(zlib.decompress(self.matrix), dtype=np.int8).reshape(self.rows, -1)
-        return Responses(tuple(map(Question.from_data, self.questions)), answers)
+        return Responses(msgspec.convert(self.questions, tuple[Question, ...]), answers)
 
     @classmethod
     def pack(cls, responses: Responses, source_rows: np.ndarray, **fields: Any) -> Self:

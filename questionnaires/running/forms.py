@@ -1,5 +1,38 @@
+from collections import Counter
+from typing import Any
+
 from django import forms
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from ..authoring.forms import MARKDOWN_HELP, LinesField
+from ..definition import fold
+from ..models import Access, Round, Showing
+from .rounds import PROMISED
+
+MOST_SEATS = 20_000
+
+
+class ClassListField(LinesField):
+    def __init__(self, **options: Any) -> None:
+        help_text = _("Paste the names, one on each line. Each gets a code to print and hand out.")
+        super().__init__(label=_("Class list"), help_text=help_text, rows=5, **options)
+
+    def clean(self, value: Any) -> list[str]:
+        names = super().clean(value)
+        if len(names) > MOST_SEATS or any(len(name) > 200 for name in names):
+            message = _("The limit is %(most)d names of 200 characters, one on each line.")
+            raise forms.ValidationError(message % {"most": MOST_SEATS})
+        counts = Counter(map(fold, names))
+        if twice := [name for name in names if counts[fold(name)] > 1]:
+            message = _("“%(name)s” is there twice. If they are two people, add something to tell them apart.")
+            raise forms.ValidationError(message % {"name": twice[0]})
+        return names
+
+
+def _moment(label: Any) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(label=label, required=False, widget=widget)
 
 
 class RoundForm(forms.Form):
@@ -8,13 +41,64 @@ class RoundForm(forms.Form):
         help_text=_("For you and your colleagues, such as “Group B, spring”."),
         max_length=200,
     )
+    named = forms.TypedChoiceField(
+        label=_("Names"),
+        choices=[
+            (False, _("Anonymous: you see results once five have finished, and never who said what")),
+            (True, _("Named: you see each student’s answers")),
+        ],
+        coerce=lambda value: value == "True",
+        initial=False,
+        widget=forms.RadioSelect,
+    )
+    access = forms.ChoiceField(
+        label=_("Who can answer"), choices=Access.choices, initial=Access.LINK, widget=forms.RadioSelect
+    )
+    names = ClassListField(required=False)
+    group_size = forms.IntegerField(
+        label=_("Students in the group"),
+        help_text=_("Optional; it gives the response rate."),
+        min_value=1,
+        max_value=10**7,
+        required=False,
+    )
+    opens_at = _moment(_("Opens"))
+    closes_at = _moment(_("Closes"))
+    show_profile = forms.ChoiceField(label=_("Students see their profile"), choices=Showing.choices)
     full_form_percent = forms.TypedChoiceField(
         label=_("Students who get every question"),
         help_text=_("They are drawn at random. Their full answers show whether the short form holds for this group."),
         choices=[(0, _("None")), *((percent, f"{percent}%") for percent in (5, 10, 20, 50)), (100, _("All"))],
         coerce=int,
+    )
+    consent = forms.CharField(
+        label=_("A text that students must agree to first"),
+        help_text=MARKDOWN_HELP,
+        max_length=10_000,
         required=False,
+        widget=forms.Textarea({"rows": 3}),
     )
 
-    def clean_full_form_percent(self) -> int:
-        return self.cleaned_data["full_form_percent"] or 0
+    def __init__(self, data: Any, *, round_: Round | None = None) -> None:
+        super().__init__(data, initial=vars(round_) if round_ else None)
+        zone = {"zone": timezone.get_current_timezone_name()}
+        self.fields["opens_at"].help_text = _("In your time zone, %(zone)s. Empty means now.") % zone
+        self.fields["closes_at"].help_text = _("Empty means when you close it.")
+        if round_:
+            del self.fields["names"]
+            for name in PROMISED if round_.attempts.exists() else ():
+                self.fields[name].disabled = True
+                self.fields[name].help_text = _("Fixed, because a student has started.")
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("opens_at") and data.get("closes_at") and data["closes_at"] <= data["opens_at"]:
+            self.add_error("closes_at", _("It must close after it opens."))
+        elif "closes_at" in self.changed_data and data.get("closes_at") and data["closes_at"] < timezone.now():
+            self.add_error("closes_at", _("That time has passed."))
+        if data.get("access") == Access.CODES and data.get("names") == []:
+            self.add_error("names", _("Paste the class list, or let anyone with the link answer."))
+
+
+class SeatsForm(forms.Form):
+    names = ClassListField()

@@ -1,23 +1,160 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
-from ..access import get_belonging, get_questionnaire
-from ..models import Round
+from ..access import get_belonging, get_questionnaire, may_edit
+from ..answering.saving import find_attempt
+from ..codes import read_code
+from ..confirming import ask_to_confirm, is_confirmed
+from ..errors import InputError
+from ..models import Attempt, Round
 from . import rounds
-from .forms import RoundForm
+from .counts import count_attempts
+from .forms import RoundForm, SeatsForm
+from .links import student_link
+
+
+def get_round(request: HttpRequest, pk: int, *, edit: bool = False) -> Round:
+    return get_belonging(request, Round.objects.all(), pk, edit=edit)
+
+
+def render_round(request: HttpRequest, round_: Round, template: str, **context: object) -> HttpResponse:
+    """One of the pages that share a round's heading and tabs."""
+    shared = {
+        "round": round_,
+        "questionnaire": round_.questionnaire,
+        "may_edit": may_edit(request, round_.questionnaire),
+    }
+    return render(request, template, shared | context)
 
 
 def add_round(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
-    form = RoundForm(request.POST if request.method == "POST" else None)
+    form = RoundForm(request.POST or None)
     if form.is_valid():
-        return redirect(rounds.open_round(questionnaire, **form.cleaned_data))
+        try:
+            return redirect(rounds.open_round(questionnaire, **form.cleaned_data))
+        except InputError as error:
+            form.add_error(None, str(error))
     return render(request, "running/add_round.html", {"questionnaire": questionnaire, "form": form})
+
+
+def change_round(request: HttpRequest, pk: int) -> HttpResponse:
+    round_ = get_round(request, pk, edit=True)
+    form = RoundForm(request.POST or None, round_=round_)
+    if form.is_valid():
+        try:
+            rounds.change_round(round_, **form.cleaned_data)
+            messages.success(request, _("The settings were saved."))
+            return redirect(round_)
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render_round(request, round_, "running/settings.html", form=form)
 
 
 @require_POST
 def switch_round(request: HttpRequest, pk: int, is_open: bool) -> HttpResponse:
-    round_ = get_belonging(request, Round.objects.all(), pk, edit=True)
+    round_ = get_round(request, pk, edit=True)
     rounds.set_open(round_, is_open=is_open)
     return redirect(round_)
+
+
+def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
+    round_ = get_round(request, pk, edit=True)
+    if is_confirmed(request):
+        rounds.seal_round(round_)
+        return redirect(round_)
+    return ask_to_confirm(
+        request,
+        question=_("Close “%(name)s” for good?") % {"name": round_.name},
+        consequence=_(
+            "Nobody can answer after this, and it cannot be opened again. "
+            "Finished: %(finished)d. Unfinished: %(unfinished)d."
+        )
+        % vars(count_attempts(round_)),
+        action=_("Close for good"),
+        back=round_.get_absolute_url(),
+    )
+
+
+def delete_round(request: HttpRequest, pk: int) -> HttpResponse:
+    round_ = get_round(request, pk, edit=True)
+    if is_confirmed(request):
+        round_.delete()
+        messages.success(request, _("“%(name)s” was deleted.") % {"name": round_.name})
+        return redirect(round_.questionnaire)
+    return ask_to_confirm(
+        request,
+        question=_("Delete “%(name)s” for good?") % {"name": round_.name},
+        consequence=_("All its answers go with it. Attempts: %(count)d.") % {"count": round_.attempts.begun().count()},
+        action=_("Delete for good"),
+        back=round_.get_absolute_url(),
+    )
+
+
+def get_named_attempt(round_: Round, attempt_id: str) -> Attempt:
+    if not round_.named:
+        raise Http404
+    return get_object_or_404(round_.attempts, pk=attempt_id)
+
+
+@require_POST
+def delete_attempt(request: HttpRequest, pk: int) -> HttpResponse:
+    """An anonymous attempt is named by its student's resume code. If the teacher could pick a row, they
+    could see which comments vanish with it."""
+    round_ = get_round(request, pk, edit=True)
+    if "attempt" in request.POST:
+        attempt: Attempt | None = get_named_attempt(round_, request.POST["attempt"])
+    else:
+        attempt = find_attempt(read_code(request.POST.get("code", "")))
+    if attempt is None or attempt.round_id != round_.pk:
+        messages.error(request, _("No attempt in this round has that resume code."))
+        return redirect("change_round", pk)
+    if is_confirmed(request):
+        rounds.delete_attempt(attempt)
+        messages.success(request, _("The attempt was deleted."))
+        return redirect(round_)
+    return ask_to_confirm(
+        request,
+        question=_("Delete this attempt for good?"),
+        consequence=_("All answers and comments by %(name)s go with it.") % {"name": attempt.name or _("this student")},
+        action=_("Delete for good"),
+        back=round_.get_absolute_url(),
+    )
+
+
+@require_safe
+def project_round(request: HttpRequest, pk: int) -> HttpResponse:
+    round_ = get_round(request, pk)
+    context = {"round": round_, "link": student_link(request, round_), "counts": count_attempts(round_)}
+    return render(request, "running/projector.html", context)
+
+
+@require_safe
+def show_counts(request: HttpRequest, pk: int) -> HttpResponse:
+    return render(request, "running/counts.html", {"counts": count_attempts(get_round(request, pk))})
+
+
+@never_cache
+def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
+    """For editors only, because whoever has a code can answer with it."""
+    round_ = get_round(request, pk, edit=True)
+    form = SeatsForm(request.POST or None)
+    if form.is_valid():
+        rounds.add_seats(round_, form.cleaned_data["names"])
+        return redirect("list_seats", pk)
+    finished = set(round_.attempts.finished().values_list("name", flat=True))
+    seats = [(seat, seat.name in finished if round_.named else seat.used) for seat in round_.seats.all()]
+    waiting, done = ([seat for seat, answered in seats if answered == wanted] for wanted in (False, True))
+    return render_round(request, round_, "running/seats.html", form=form, waiting=waiting, done=done)
+
+
+@require_safe
+@never_cache
+def print_codes(request: HttpRequest, pk: int) -> HttpResponse:
+    round_ = get_round(request, pk, edit=True)
+    context = {"round": round_, "link": student_link(request, round_), "seats": round_.seats.filter(used=False)}
+    return render(request, "running/codes.html", context)

@@ -25,6 +25,43 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
 });
 
+// The attempt's address is remembered for this tab, and for longer only on a device that the student
+// calls their own. The first page then offers it; nobody is ever sent there unasked.
+function remember() {
+  const round = document.querySelector("[data-round]")?.dataset.round;
+  const attempt = location.pathname.match(/^\/a\/[^/]+\//)?.[0];
+  if (round && attempt) {
+    sessionStorage.setItem(round, attempt);
+    if (sessionStorage.getItem("own-device")) localStorage.setItem(round, attempt);
+  }
+  const finished = document.querySelector("[data-finished]")?.dataset.finished;
+  for (const store of finished ? [sessionStorage, localStorage] : []) store.removeItem(finished);
+}
+
+function offerToContinue() {
+  const offer = document.getElementById("continue");
+  if (!offer) return;
+  const attempt = sessionStorage.getItem(offer.dataset.for) ?? localStorage.getItem(offer.dataset.for);
+  offer.hidden = !attempt;
+  offer.querySelector("a").href = attempt;
+  const own = document.getElementById("own-device");
+  own.closest("label").hidden = false;
+  own.form.addEventListener("submit", () => sessionStorage.setItem("own-device", own.checked ? "yes" : ""));
+}
+
+// Where storage is blocked, as in some frames, reaching it throws; the resume code still works.
+function ifAllowed(action) {
+  try {
+    action();
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
+}
+
+ifAllowed(remember);
+ifAllowed(offerToContinue);
+document.addEventListener("htmx:afterSwap", () => ifAllowed(remember));
+
 // A page kept in the browser's memory may be the last student's.
 window.addEventListener("pageshow", (event) => {
   if (event.persisted) location.replace(location.href);

@@ -63,8 +63,10 @@ class Command(FileCommand):
         if stopping.minimum > (stopping.maximum or stopping.minimum):
             raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")
         responses = self.read(options).responses()
+        if stopping.minimum > len(responses.questions):
+            raise InputError(f"--minimum is {stopping.minimum}, but there are {len(responses.questions)} questions.")
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
-        search = FitOptions(*(options[key] for key in ("profiles", "starts", "prior", "seed")))
+        search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
         fitted = fit_model(responses, search, stopping)
         model = fitted.model
         options["out"].write_text(json.dumps(modelfile.to_data(model)), encoding="utf-8")
@@ -75,6 +77,7 @@ class Command(FileCommand):
             "rows": model.rows,
             "questions": len(model.questions),
             "weights": model.mixture.weights.tolist(),
+            "stability": model.stability,
             "candidates": [asdict(candidate) for candidate in model.candidates],
             "confidence": stopping.confidence,
             "stops_early": model.rule.stops_early,

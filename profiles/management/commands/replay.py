@@ -10,6 +10,7 @@ from profiles import modelfile
 from profiles.engine.arrays import Floats, Ints, row_blocks
 from profiles.engine.questioning import NO_QUESTION
 from profiles.engine.replay import Replay, replay
+from profiles.engine.validation import is_full
 from profiles.exports.writing import Rows, write_csv
 from profiles.model import Model
 from profiles.reports.sentences import summary
@@ -46,6 +47,8 @@ class Command(FileCommand):
         in_file = reading.responses()
         recorded = in_file.aligned(model.questions).answers
         threshold = options["threshold"] or model.rule.threshold
+        if threshold != model.rule.threshold and model.confidence_kind == "calibrated":
+            self.note(f"The model was calibrated for {model.rule.threshold}; `fit --threshold` calibrates for another.")
         rule = replace(model.rule, threshold=threshold, longest_chunk=LONGEST_CHUNK[options["chunk"]])
         result, full = replay(model.predictor, rule, recorded), model.mixture.classify(recorded)
         columns = [model.columns[question.code] for question in in_file.questions]
@@ -53,24 +56,27 @@ class Command(FileCommand):
             _write(options["out"], _rows(result, full, columns))
         if options["predictions"]:
             _write(options["predictions"], _predictions(model, result, reading, columns))
-        kept = in_file.answered
+        # A row with many gaps has no full form to agree with.
+        kept, compared = in_file.answered, is_full(recorded)
+        agreed = (result.profile == full)[compared]
         return {
             "rows": int(kept.sum()),
             "questions": len(model.questions),
             "threshold": threshold,
-            "confidence_kind": model.stopping.confidence,
+            "confidence_kind": model.confidence_kind,
             "asked": float(result.asked[kept].mean()),
             "pages": float(result.pages[kept].mean()),
             "passed": float(result.passed[kept].mean()),
-            "confidence": float(result.confidence[kept].mean()),
-            "agreement": float((result.profile == full)[kept].mean()),
+            "full_rows": len(agreed),
+            "confidence": float(result.confidence[compared].mean()) if len(agreed) else None,
+            "agreement": float(agreed.mean()) if len(agreed) else None,
         }
 
     def describe(self, result: dict[str, Any]) -> str:
-        return (
-            "{rows} respondents got {asked:.1f} of {questions} questions on {pages:.1f} pages, on average.\n"
-            "Mean confidence {confidence:.3f}; agreement with the full form {agreement:.3f}."
-        ).format(**result)
+        text = "{rows} respondents got {asked:.1f} of {questions} questions on {pages:.1f} pages, on average."
+        if result["full_rows"]:
+            text += "\nFor the {full_rows} full forms: mean confidence {confidence:.3f}, agreement {agreement:.3f}."
+        return text.format(**result)
 
 
 def _read_model(path: Path) -> Model:

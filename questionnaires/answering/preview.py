@@ -1,0 +1,65 @@
+"""The draft as a student would get it. The attempt travels in the page, so nothing is stored."""
+
+from typing import Any
+
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect
+from django.utils import translation
+
+from ..access import get_questionnaire
+from ..authoring.publishing import without_empty_parts
+from ..models import Attempt, Questionnaire, Round
+from .forms import PageForm
+from .journey import Journey
+from .pages import page_context, result_context
+from .rendering import render_student
+from .saving import CHANGING
+
+CARRIED = ({*CHANGING} - {"finished_at"}) | {"guide_reference", "origin"}
+
+
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    questionnaire = get_questionnaire(request, pk)
+    definition = without_empty_parts(questionnaire.draft)
+    if not definition.parts:
+        return redirect(questionnaire)
+    carried = _unpack(request.POST.get("carried", ""), questionnaire)
+    journey = Journey(Attempt(round=Round(questionnaire=questionnaire), **carried), definition)
+    context: dict[str, Any] = {"definition": definition, "preview_of": questionnaire, "csrf_token": get_token(request)}
+    with translation.override(definition.language):
+        if not carried:
+            journey.begin()
+        refused = _turn_page(request, journey) if carried else None
+        if journey.attempt.finished_at:
+            return render_student(request, "result", context | result_context(journey))
+        context |= {"address": request.path, "carried": _pack(journey.attempt, questionnaire)}
+        return render_student(request, "page", context | page_context(journey, journey.place, refused))
+
+
+def _turn_page(request: HttpRequest, journey: Journey) -> PageForm | None:
+    """The form, if it is refused."""
+    form = PageForm(request.POST, journey.place)
+    form.read(journey)
+    if form.errors:
+        return form
+    journey.submit(form.submission(journey))
+    return None
+
+
+def _salt(questionnaire: Questionnaire) -> str:
+    """After an edit the carried pages may name questions that are gone, so the preview starts again."""
+    return f"preview:{questionnaire.pk}:{questionnaire.draft_revision}"
+
+
+def _pack(attempt: Attempt, questionnaire: Questionnaire) -> str:
+    fields = {name: getattr(attempt, name) for name in CARRIED}
+    return signing.dumps(fields, salt=_salt(questionnaire), compress=True)
+
+
+def _unpack(text: str, questionnaire: Questionnaire) -> dict[str, Any]:
+    try:
+        return signing.loads(text, salt=_salt(questionnaire))
+    except signing.BadSignature:
+        return {}

@@ -1,0 +1,52 @@
+"""What all of a student's responses share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from csp.decorators import csp_replace
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+View = Callable[..., HttpResponseBase]
+
+
+def student_view(view: View) -> View:
+    """No cookie and no account, since the address is the credential. The view may activate a language."""
+
+    @login_not_required
+    @csrf_exempt
+    @xframe_options_exempt
+    @csp_replace({"frame-ancestors": None})
+    @require_http_methods(["GET", "HEAD", "POST"])
+    @wraps(view)
+    def wrapped(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        with translation.override(settings.LANGUAGE_CODE):
+            try:
+                response = view(request, **arguments)
+            except Http404:
+                translation.activate(translation.get_language_from_request(request))
+                response = render_student(request, "unknown", {}, status=404)
+        response["Cache-Control"] = "no-store"
+        response["Referrer-Policy"] = "no-referrer"
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return wrapped
+
+
+def render_student(request: HttpRequest, name: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    """The request stays out of the context, so that no template can touch a session."""
+    template = f"answering/{name}.html{'#main' if wants_fragment(request) else ''}"
+    # The header lets the page's script tell this reply from that of a proxy or a captive portal.
+    return HttpResponse(render_to_string(template, context), status=status, headers={"X-Eduform": "page"})
+
+
+def wants_fragment(request: HttpRequest) -> bool:
+    return request.method == "POST" and "HX-Request" in request.headers

@@ -1,0 +1,50 @@
+"""The first page: what it says, and the form that lets a student in."""
+
+import secrets
+from math import ceil
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from ..definition import Definition
+from ..guide import guides
+from ..models import Round
+from .starting import Entry
+
+SECONDS_PER_QUESTION, SECONDS_PER_TEXT = 8, 45
+
+
+class EntryForm(forms.Form):
+    nonce = forms.RegexField(r"^[0-9a-f]{32}$", widget=forms.HiddenInput)
+    code = forms.CharField(
+        label=_("Your code"),
+        max_length=40,
+        widget=forms.TextInput({"autocapitalize": "characters", "spellcheck": "false"}),
+        error_messages={"required": _("Enter the code that your teacher gave you.")},
+    )
+    name = forms.CharField(label=_("Your name"), max_length=200, error_messages={"required": _("Enter your name.")})
+    consent = forms.BooleanField(
+        label=_("I have read this, and I agree"), error_messages={"required": _("To take part, you need to agree.")}
+    )
+
+    def __init__(self, data: Any, *, round_: Round) -> None:
+        super().__init__(data, initial={"nonce": secrets.token_hex(16)})
+        wanted = {"code": round_.uses_codes, "name": round_.named and not round_.uses_codes, "consent": round_.consent}
+        self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(
+            **{name: " ".join(value.split()) for name, value in self.cleaned_data.items() if name != "consent"}
+        )
+
+
+def estimate_minutes(round_: Round, definition: Definition) -> dict[str, int]:
+    """For a typical student, and for one who answers everything."""
+    reference = guides().pin(round_.questionnaire_id, definition)
+    in_full = round_.full_form_percent == 100
+    asked = sum(guides().load(reference, part, in_full=in_full).advise({}).left for part in definition.parts)
+    writing = sum(question.kind == "text" for question in definition.questions) * SECONDS_PER_TEXT
+    counts = {"minutes": asked, "most_minutes": len(definition.questions)}
+    return {name: ceil((count * SECONDS_PER_QUESTION + writing) / 60) for name, count in counts.items()}

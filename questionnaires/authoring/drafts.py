@@ -1,0 +1,171 @@
+"""Editing a questionnaire's draft.
+
+Each edit is applied to the draft as it is now, under a lock, so colleagues who edit different things
+both succeed. An edit of something that has changed since it was shown is refused with a Conflict.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from ..checking import check_definition
+from ..definition import Definition, Part, Question, fold
+from ..errors import InputError
+from ..models import Questionnaire
+
+Item = Definition | Part | Question
+
+
+class Conflict(InputError):
+    def __init__(self, current: Item | None) -> None:
+        self.current = current
+        super().__init__(
+            _("Someone else has just changed this. Compare their version with yours, and save again to replace it.")
+            if current
+            else _("Someone else has just deleted this.")
+        )
+
+
+def fingerprint(item: Item, *, deep: bool = False) -> str:
+    """Of the item's own fields or, `deep`, of what it holds too."""
+    own = {name: value for name, value in asdict(item).items() if deep or name not in ("parts", "questions")}
+    return hashlib.sha256(repr(own).encode()).hexdigest()[:16]
+
+
+@dataclass
+class Draft:
+    questionnaire: Questionnaire
+    definition: Definition
+
+    def new_codes(self, prefix: str, count: int) -> list[str]:
+        taken, codes = used_codes(self.questionnaire) | self.definition.codes, list[str]()
+        while len(codes) < count:
+            self.questionnaire.codes_given += 1
+            codes += {f"{prefix}{self.questionnaire.codes_given}"} - taken
+        return codes
+
+    def part(self, code: str) -> Part:
+        if found := next((part for part in self.definition.parts if part.code == code), None):
+            return found
+        raise Conflict(None)
+
+    def question(self, code: str) -> Question:
+        if code in self.definition.by_code:
+            return self.definition.by_code[code]
+        raise Conflict(None)
+
+    def set_parts(self, parts: Sequence[Part]) -> None:
+        self.definition = replace(self.definition, parts=tuple(parts))
+
+    def swap_part(self, code: str, *parts: Part) -> None:
+        self.set_parts([new for old in self.definition.parts for new in (parts if old.code == code else [old])])
+
+    def swap_question(self, code: str, *questions: Question) -> None:
+        self.map_questions(lambda old: questions if old.code == code else [old])
+
+    def map_questions(self, change: Callable[[Question], Sequence[Question]]) -> None:
+        parts = self.definition.parts
+        self.set_parts([replace(p, questions=tuple(new for old in p.questions for new in change(old))) for p in parts])
+
+    def append(self, part_code: str, questions: Sequence[Question]) -> None:
+        part = self.part(part_code)
+        self.swap_part(part_code, replace(part, questions=(*part.questions, *questions)))
+
+
+def used_codes(questionnaire: Questionnaire) -> set[str]:
+    """Every code that a published version has, and so that answers or models may be bound to."""
+    return {code for version in questionnaire.versions.defer("content") for code in version.definition.codes}
+
+
+@contextmanager
+def editing(questionnaire: Questionnaire) -> Iterator[Draft]:
+    with transaction.atomic():
+        locked = Questionnaire.objects.select_for_update().get(pk=questionnaire.pk)
+        yield (draft := Draft(locked, locked.draft))
+        check_definition(draft.definition)
+        locked.title, locked.draft_content = draft.definition.title, asdict(draft.definition)
+        locked.draft_revision += 1
+        locked.save()
+
+
+def _expect(item: Item, seen: str, *, deep: bool = False) -> None:
+    if fingerprint(item, deep=deep) != seen:
+        raise Conflict(item)
+
+
+def edit_details(draft: Draft, seen: str, *, title: str, introduction: str, language: str) -> None:
+    _expect(draft.definition, seen)
+    draft.definition = replace(draft.definition, title=title, introduction=introduction, language=language)
+
+
+def add_part(draft: Draft, *, title: str, introduction: str) -> str:
+    (code,) = draft.new_codes("part", 1)
+    draft.set_parts([*draft.definition.parts, Part(code, title, (), introduction)])
+    return code
+
+
+def edit_part(draft: Draft, code: str, seen: str, *, title: str, introduction: str) -> None:
+    _expect(part := draft.part(code), seen)
+    draft.swap_part(code, replace(part, title=title, introduction=introduction))
+
+
+def delete_part(draft: Draft, code: str, seen: str) -> None:
+    _expect(draft.part(code), seen, deep=True)
+    draft.swap_part(code)
+
+
+def shift_part(draft: Draft, code: str, step: int) -> None:
+    parts = list(draft.definition.parts)
+    index = parts.index(draft.part(code))
+    parts.insert(max(0, index + step), parts.pop(index))
+    draft.set_parts(parts)
+
+
+def add_questions(draft: Draft, part_code: str, questions: Sequence[Question]) -> None:
+    """They get their codes here."""
+    codes = draft.new_codes("q", len(questions))
+    draft.append(part_code, [replace(question, code=code) for question, code in zip(questions, codes, strict=True)])
+
+
+def edit_question(draft: Draft, code: str, seen: str, question: Question) -> None:
+    _expect(draft.question(code), seen)
+    if question.code != code and {fold(code), fold(question.code)} & used_codes(draft.questionnaire):
+        raise InputError(_("A code that has been published cannot be changed or used again."))
+    draft.swap_question(code, question)
+
+
+def delete_question(draft: Draft, code: str, seen: str) -> None:
+    _expect(draft.question(code), seen)
+    draft.swap_question(code)
+
+
+def duplicate_question(draft: Draft, code: str) -> str:
+    copy = replace(draft.question(code), code=draft.new_codes("q", 1)[0])
+    draft.swap_question(code, draft.question(code), copy)
+    return copy.code
+
+
+def move_question(draft: Draft, code: str, part_code: str, before: str) -> None:
+    """Into this part, before that question or, without one, last."""
+    question = draft.question(code)
+    if before == code:
+        return
+    draft.swap_question(code)
+    if before in draft.part(part_code).by_code:
+        draft.swap_question(before, question, draft.question(before))
+    else:
+        draft.append(part_code, [question])
+
+
+def shift_question(draft: Draft, code: str, step: int) -> None:
+    """One place up or down, passing into the next part at a part's end."""
+    draft.question(code)
+    # Each question's place, and each part's end, in order.
+    places = [(part.code, before) for part in draft.definition.parts for before in (*part.by_code, "")]
+    index = next(i for i, (_part, before) in enumerate(places) if before == code) + (2 if step > 0 else -1)
+    if 0 <= index < len(places):
+        move_question(draft, code, *places[index])
