@@ -8,6 +8,8 @@ from urllib.parse import quote
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from questionnaires import definition
+
 from . import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -114,6 +116,8 @@ if _mail:
 EMAIL_TIMEOUT = 10
 
 LANGUAGE_CODE = "en"
+LANGUAGES = list(definition.LANGUAGES.items())
+LOCALE_PATHS = [ASSET_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "static/"

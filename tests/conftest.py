@@ -5,6 +5,7 @@ import pytest
 from django.test import Client
 from hypothesis import settings
 
+from profiles.model import fit_model
 from profiles.models import load_model
 from questionnaires.models import Role, load_definition
 from tests import factories
@@ -12,6 +13,7 @@ from tests import factories
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
+FITTED = {}
 SHARED = Path(os.environ.get("EDUFORM_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared")
 
 
@@ -76,8 +78,17 @@ def questionnaire(owner):
 
 
 @pytest.fixture
-def fitted(questionnaire):
-    factories.fit_and_name(questionnaire)
+def fitted(questionnaire, monkeypatch):
+    """The sample is always the same, so each part is fitted once for all tests."""
+
+    def fit_once(responses, *arguments):
+        if responses.questions not in FITTED:
+            FITTED[responses.questions] = fit_model(responses, *arguments)
+        return FITTED[responses.questions]
+
+    with monkeypatch.context() as patch:
+        patch.setattr("profiles.fitting.fit_model", fit_once)
+        factories.fit_and_name(questionnaire)
     return questionnaire
 
 

@@ -14,9 +14,7 @@ from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.definition import Definition, Option, Part, Question
 from questionnaires.models import Sample
 from questionnaires.responses import Responses
-from questionnaires.running.rounds import open_round
-
-__all__ = ["open_round"]
+from questionnaires.running import rounds
 
 OPTIONS = tuple(Option(str(code), label) for code, label in enumerate(["Never", "Sometimes", "Always"], 1))
 
@@ -53,8 +51,17 @@ def part(code, questions=12):
     )
 
 
+def open_round(questionnaire, **settings):
+    """Named unless asked otherwise, so that one attempt is enough to see results."""
+    return rounds.open_round(questionnaire, **{"name": "Spring", "named": True} | settings)
+
+
+def with_questions(owner, *questions, **details):
+    return create_questionnaire(Definition("Feedback", (Part("p", "Course", questions),), **details), owner_id=owner.pk)
+
+
 def add_sample(questionnaire, answers, **fields):
-    responses = Responses(questionnaire.latest_version.definition.questions, answers)
+    responses = Responses(questionnaire.definition.questions, answers)
     sample = Sample.pack(responses, np.arange(len(answers)) + 2, questionnaire=questionnaire, name="old.csv", **fields)
     sample.save()
     return sample

@@ -58,12 +58,13 @@ class Page(HTMLParser):
 
 
 class Student:
-    def __init__(self, round_=None, client=None):
+    def __init__(self, round_=None, client=None, **entry):
         self.client = client or Client(enforce_csrf_checks=True)
         self.given = {}
         if round_:
             self.welcome = self.get(round_.student_path)
-            self.attempt_address = self.post(self.welcome.target, self.welcome.fields).address.removesuffix("1/1/")
+            self.entry = {"nonce": self.welcome.fields["nonce"], "name": "Ada Example"} | entry
+            self.attempt_address = self.post(round_.student_path, self.entry).address.removesuffix("1/1/")
 
     def get(self, address):
         return self._arrive(self.client.get(address), address)

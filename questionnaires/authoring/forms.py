@@ -1,9 +1,11 @@
 import re
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
 from django.contrib.auth import get_user_model
+from django.core.exceptions import ObjectDoesNotExist
 from django.utils.translation import gettext_lazy as _
 
 from ..checking import LONGEST_INTRODUCTION, LONGEST_TITLE, LONGEST_WORDING
@@ -180,9 +182,11 @@ class ShareForm(forms.Form):
 
     def __init__(self, data: Any, *, questionnaire: Questionnaire) -> None:
         super().__init__(data)
-        self.colleagues = get_user_model().objects.filter(is_active=True).exclude(pk=questionnaire.owner_id)
+        self.owner_id = questionnaire.owner_id
 
     def clean_username(self) -> Any:
-        if user := self.colleagues.filter(username__iexact=self.cleaned_data["username"]).first():
-            return user
+        with suppress(ObjectDoesNotExist):
+            user = get_user_model().objects.get_by_natural_key(self.cleaned_data["username"])
+            if user.is_active and user.pk != self.owner_id:
+                return user
         raise forms.ValidationError(_("No colleague has this username. An administrator can invite them."))

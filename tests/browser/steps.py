@@ -13,14 +13,20 @@ def sign_in(page, site):
 
 def start(page, link):
     page.goto(link)
-    page.get_by_role("button", name="Start").click()
+    for field in page.get_by_label("Your name").all():
+        field.fill("Ada Example")
+    page.get_by_role("button", name="Start", exact=True).click()
     page.wait_for_url("**/a/**")
 
 
 def press(page, name):
-    """Press one of a student's buttons, and wait for the page that it brings."""
+    turn(page, page.get_by_role("button", name=name, exact=isinstance(name, str)).click)
+
+
+def turn(page, action):
+    """Do something that sends a student's page, and wait for the one that it brings."""
     revision = page.locator("[name=revision]").input_value()
-    page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
+    action()
     expect(page.locator(f"[name=revision][value='{revision}']")).to_have_count(0)
     page.wait_for_load_state()
     expect(page.locator(".htmx-settling")).to_have_count(0)

@@ -5,13 +5,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, answer_until_offer, check_page, choose, press, start
+from tests.browser.steps import PHONE, answer_until_offer, check_page, choose, press, start, turn
 
-ONWARD = re.compile("^(Next|Next part|Finish|Go to the next part|Finish now)$")
+ONWARD = re.compile("^(Next|Next part|Finish|Go to the next part|Finish now|Go to the closing questions)$")
 
 
 def agree(code):
-    return "4"
+    return "1" if code == "year" else "4"
 
 
 def finish(page):
@@ -92,7 +92,50 @@ def test_answering_works_in_another_sites_frame_without_cookies(site, new_page):
         page.goto(f"http://localhost:{server.server_port}/")
         server.shutdown()
     frame = page.frames[1]
-    frame.get_by_role("button", name="Start").click()
+    frame.get_by_label("Your name").fill("Ada Example")
+    frame.get_by_role("button", name="Start", exact=True).click()
     frame.wait_for_url("**/a/**")
     finish(frame)
     assert page.context.cookies() == []
+
+
+def test_a_student_can_finish_by_keyboard_alone_on_a_phone(site, new_page):
+    page = new_page(viewport=PHONE)
+    page.goto(site.student_link)
+    page.keyboard.press("Tab")
+    page.keyboard.type("Ada Example")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    for _ in range(2000):
+        if not page.locator("[name=revision]").count():
+            break
+        page.keyboard.press("Tab")
+        kind = page.evaluate("document.activeElement.type")
+        if kind == "radio":
+            page.keyboard.press("Space")
+        elif kind == "submit":
+            turn(page, lambda: page.keyboard.press("Enter"))
+    expect(page.get_by_role("heading", level=1)).to_have_text("Thank you. Your answers are saved.")
+
+
+@pytest.mark.parametrize("own_device", [True, False])
+def test_a_closed_tab_is_offered_again_only_on_ones_own_device_and_else_by_code(site, new_page, own_device):
+    page = new_page()
+    page.goto(site.student_link)
+    page.get_by_label("This is my own device").set_checked(own_device)
+    page.get_by_label("Your name").fill("Ada Example")
+    page.get_by_role("button", name="Start", exact=True).click()
+    choose(page, agree)
+    press(page, "Next")
+    address, code, context = page.url, page.locator("code").inner_text(), page.context
+    page.close()
+    page = context.new_page()
+    page.goto(site.student_link)
+    expect(page.get_by_role("link", name="That was me")).to_have_count(int(own_device))
+    if own_device:
+        page.get_by_role("link", name="That was me").click()
+    else:
+        page.get_by_text("I have started already").click()
+        page.get_by_label("Your resume code").fill(code)
+        page.get_by_role("button", name="Continue").click()
+    expect(page).to_have_url(address)

@@ -27,8 +27,13 @@ def test_import_fit_answer_and_export(site, new_page, shared):
         field.fill(f"Kind {number}")
     teacher.get_by_role("button", name="Save the names").click()
     check_page(teacher)
+    teacher.get_by_role("link", name="Dry run and settings").click()
+    expect(teacher.get_by_text("of 63 questions; the same profile as the full form")).to_be_visible()
+    check_page(teacher)
+    teacher.go_back()
     teacher.get_by_role("link", name="Open a round").click()
     teacher.get_by_label("Name of the round").fill("Spring")
+    teacher.get_by_label("Named:").check()
     teacher.get_by_role("button", name="Open the round").click()
 
     respondent = read_rows(responses)[0]
@@ -42,6 +47,7 @@ def test_import_fit_answer_and_export(site, new_page, shared):
     teacher.reload()
     expect(teacher.get_by_text(f"1 student, who answered {len(given)} of 63 questions")).to_be_visible()
     check_page(teacher)
+    teacher.get_by_role("link", name="Downloads").click()
     with teacher.expect_download() as download:
         teacher.get_by_role("link", name="Answers and profiles").click()
     (row,) = read_rows(download.value.path())

@@ -5,7 +5,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from eduform.accounts import urls as accounts
 from questionnaires.models import Upload
+from tests.student import Student
 
 OK, DENIED, HIDDEN, SIGN_IN = "ok", 403, 404, "sign in"
 CAST = ("owner", "editor", "reader", "outsider", "stranger")
@@ -13,12 +15,11 @@ ANYONE = (OK, OK, OK, OK, OK)
 TEACHERS = (OK, OK, OK, OK, SIGN_IN)
 READERS = (OK, OK, OK, HIDDEN, SIGN_IN)
 EDITORS = (OK, OK, DENIED, HIDDEN, SIGN_IN)
+OWNER = (OK, DENIED, DENIED, HIDDEN, SIGN_IN)
 UPLOADER = (OK, HIDDEN, HIDDEN, HIDDEN, SIGN_IN)
 
 # The URL's name, its method, what its arguments name, and who gets in.
 RULES = [
-    ("sign_in", "get", [], ANYONE),
-    ("sign_out", "post", [], TEACHERS),
     ("welcome", "get", ["slug"], ANYONE),
     ("resume", "get", ["token"], ANYONE),
     ("answer", "get", ["token", "one", "one"], ANYONE),
@@ -41,6 +42,38 @@ RULES = [
     ("show_round", "get", ["round"], READERS),
     ("close_round", "post", ["round"], EDITORS),
     ("reopen_round", "post", ["round"], EDITORS),
+    ("write_questionnaire", "post", [], TEACHERS),
+    ("use_course_feedback", "post", [], TEACHERS),
+    ("upload_questionnaire", "post", [], TEACHERS),
+    ("download_questionnaire", "get", ["questionnaire"], READERS),
+    ("duplicate_questionnaire", "post", ["questionnaire"], READERS),
+    ("preview", "post", ["questionnaire"], READERS),
+    ("edit_questionnaire", "post", ["questionnaire"], EDITORS),
+    ("edit_details", "post", ["questionnaire"], EDITORS),
+    ("add_part", "post", ["questionnaire"], EDITORS),
+    ("edit_part", "post", ["questionnaire", "part"], EDITORS),
+    ("add_questions", "post", ["questionnaire", "part"], EDITORS),
+    ("edit_question", "post", ["questionnaire", "question"], EDITORS),
+    ("define_theory", "post", ["questionnaire", "part"], EDITORS),
+    ("publish_questionnaire", "post", ["questionnaire"], EDITORS),
+    ("share_questionnaire", "post", ["questionnaire"], OWNER),
+    ("delete_questionnaire", "post", ["questionnaire"], OWNER),
+    ("choose_candidate", "post", ["model"], EDITORS),
+    ("change_round", "post", ["round"], EDITORS),
+    ("seal_round", "post", ["round"], EDITORS),
+    ("delete_round", "post", ["round"], EDITORS),
+    ("delete_attempt", "post", ["round"], EDITORS),
+    ("list_seats", "get", ["round"], EDITORS),
+    ("print_codes", "get", ["round"], EDITORS),
+    ("project_round", "get", ["round"], READERS),
+    ("show_counts", "get", ["round"], READERS),
+    ("print_report", "get", ["round"], READERS),
+    ("show_wording", "get", ["round"], READERS),
+    ("show_savings", "get", ["round"], READERS),
+    ("compare_groups", "get", ["round"], READERS),
+    ("list_students", "get", ["round"], READERS),
+    ("show_student", "get", ["round", "attempt"], READERS),
+    ("show_downloads", "get", ["round"], READERS),
     ("download_table", "get", ["round", "table"], READERS),
 ]
 
@@ -54,7 +87,10 @@ def url_names(patterns):
 
 
 def test_no_url_lacks_a_rule():
-    assert set(url_names(get_resolver().url_patterns)) == {rule[0] for rule in RULES}
+    """The accounts' URLs have a cast and rules of their own."""
+    assert set(url_names(get_resolver().url_patterns)) - set(url_names(accounts.urlpatterns)) == {
+        rule[0] for rule in RULES
+    }
 
 
 @pytest.fixture
@@ -64,7 +100,10 @@ def things(owner, adaptive_round):
         "one": 1,
         "table": "wide",
         "slug": adaptive_round.slug,
-        "token": Client().post(adaptive_round.student_path, {"nonce": "0" * 32})["Location"].split("/")[2],
+        "token": Student(adaptive_round).attempt_address.split("/")[2],
+        "attempt": adaptive_round.attempts.get().pk,
+        "part": "a",
+        "question": "a1",
         "upload": Upload.objects.create(owner=owner.user, name="a.csv", content=b"a,b\n1,2\n").pk,
         "questionnaire": questionnaire.pk,
         "fit": questionnaire.fits.get().pk,
@@ -82,13 +121,13 @@ def outcome(client, method, address):
     return OK if response.status_code < 400 else response.status_code
 
 
-@pytest.mark.parametrize(("name", "method", "arguments", "expected"), RULES)
-def test_access(things, owner, editor, reader, outsider, name, method, arguments, expected):
-    address = reverse(name, args=[things[argument] for argument in arguments])
-    clients = (owner, editor, reader, outsider, Client())
-    assert dict(zip(CAST, (outcome(client, method, address) for client in clients), strict=True)) == dict(
-        zip(CAST, expected, strict=True)
-    )
+def test_access(things, owner, editor, reader, outsider):
+    clients, wrong = (owner, editor, reader, outsider, Client()), {}
+    for name, method, arguments, expected in RULES:
+        address = reverse(name, args=[things[argument] for argument in arguments])
+        if (found := tuple(outcome(client, method, address) for client in clients)) != expected:
+            wrong[name, method] = dict(zip(CAST, found, strict=True))
+    assert not wrong
 
 
 def test_the_list_shows_only_ones_own_and_shared_questionnaires(owner, reader, outsider):

@@ -30,7 +30,7 @@ def test_the_dry_run_opens_with_one_plain_sentence(owner, fitted):
     text = Page(owner.get(f"/models/{in_use(fitted).pk}/dry-run/"), "").text
     assert (
         f"Dry run: Part A About {round(run.asked)} of 12 questions; "
-        f"the same profile as the full form for {int(run.agreement * 100)} in 100."
+        f"the same profile as the full form for {round(run.agreement * 100)} in 100."
     ) in text
 
 
@@ -87,7 +87,7 @@ def test_the_raw_posterior_is_a_labelled_choice(owner, adaptive_round):
 def test_a_small_sample_is_asked_in_full_and_the_teacher_told_how_many_more(owner):
     questionnaire = factories.questionnaire_with_sample(owner.user, rows=64)
     factories.fit_and_name(questionnaire)
-    assert "about 40 more complete responses" in owner.get(questionnaire.get_absolute_url()).text
+    assert "about 60 more complete responses" in owner.get(questionnaire.get_absolute_url()).text
     student = Student(factories.open_round(questionnaire, name="Spring"))
     assert student.page.actions == ["next"]
     assert "most resemble “Low”" in student.finish("1").text

@@ -64,7 +64,8 @@ def test_replay_writes_rows_and_predictions(model, responses, tmp_path):
     summary = run("replay", model, responses, "--out", tmp_path / "rows.csv", "--predictions", tmp_path / "p.csv")
     rows, predicted, given = (pd.read_csv(path) for path in (tmp_path / "rows.csv", tmp_path / "p.csv", responses))
     assert summary["asked"] == pytest.approx(rows.asked.mean())
-    assert summary["agreement"] == pytest.approx((rows.profile == rows.full_profile).mean())
+    assert summary["agreement"] == pytest.approx((rows.profile == rows.full_profile)[1:].mean())
+    assert (summary["rows"], summary["full_rows"]) == (300, 299)
     assert list(predicted) == list(given)
     assert predicted.shape == given.shape
     for row, order in enumerate(rows.order.astype(str)):
@@ -92,7 +93,7 @@ def test_replay_maps_columns_in_any_order(model, responses, tmp_path):
         (lambda data: data.update(weights=[0.9, 0.9]), "the weights must be numbers from 0 that sum to 1"),
         (lambda data: data.update(format_version=99), "format version 99"),
         (lambda data: data["probabilities"].pop(), "probabilities for every question"),
-        (lambda data: data["questions"][0].update(text=7), "must be text"),
+        (lambda data: data["questions"][0].update(text=7), "Expected `str`, got `int`"),
         (lambda data: data.clear(), "not an EDUFORM model"),
     ],
 )

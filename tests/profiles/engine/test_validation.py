@@ -74,14 +74,14 @@ def test_lengths_and_subscales_are_kept_and_the_maximum_is_no_pass(model, sample
 def test_too_few_rows_ask_in_full(sample, fresh, rows):
     model = fit_model(replace(sample, answers=sample.answers[:rows]), FitOptions(profiles=[2]), Stopping()).model
     result = replay(model.predictor, model.rule, fresh[:20])
-    assert model.validation.missing_rows == 100 - rows
+    assert model.validation.missing_rows == 120 - rows
     assert (result.asked.min(), result.passed.any(), result.confidence.min()) == (36, False, 1)
 
 
 def test_adaptive_rows_count_for_the_mixture_alone(sample):
     model = fit_model(replace(sample, adaptive=np.arange(1000) >= 60), OPTIONS, Stopping()).model
     alone = tune_model(model, replace(sample, answers=sample.answers[:60]), Stopping())
-    assert (model.rows, model.validation.dry_run.rows, model.validation.missing_rows) == (1000, 60, 40)
+    assert (model.rows, model.validation.dry_run.rows, model.validation.missing_rows) == (1000, 60, 60)
     np.testing.assert_allclose(model.predictor.forecast.factors.marginals, alone.predictor.forecast.factors.marginals)
 
 

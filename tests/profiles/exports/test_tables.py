@@ -6,6 +6,7 @@ import pytest
 
 from profiles.exports.writing import defuse
 from questionnaires.models import Attempt
+from tests.factories import open_round
 from tests.student import Student, download
 
 
@@ -75,10 +76,15 @@ def test_what_was_told_survives_a_renaming(owner, adaptive_round, student):
     assert (row["a__profile_name"], row["a__told_profile_name"]) == ("Frequent", "High")
 
 
-def test_comments_come_apart_and_nothing_gives_a_student_away(owner, adaptive_round, student):
+def test_comments_come_apart_and_nothing_gives_a_student_away(owner, fitted):
+    adaptive_round = open_round(fitted, named=False)
+    for student in [Student(adaptive_round) for _ in range(5)]:
+        student.send(comments={} if Attempt.objects.finished() else {student.page.questions[0]: "=SUM(A1) café"})
+        student.finish("3")
     tables = {name: download(owner, adaptive_round, name) for name in ("wide", "probabilities", "events", "comments")}
-    assert [row["comment"] for row in tables["comments"]] == ["'=SUM(A1) café"]
-    assert Attempt.objects.get().label not in str(tables.pop("comments"))
+    assert [row["text"] for row in tables["comments"]] == ["'=SUM(A1) café"]
+    assert not any(attempt.label in str(tables["comments"]) for attempt in Attempt.objects.all())
+    assert "Ada" not in str(tables.pop("comments")) + str(tables)
     assert "café" not in str(tables)
     assert student.attempt_address.split("/")[2] not in str(tables)
     assert not re.search(r"\d{4}-\d\d-\d\d|\d\d:\d\d", str(tables))

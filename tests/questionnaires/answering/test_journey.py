@@ -127,7 +127,7 @@ def test_a_question_that_the_sample_lacks_is_always_asked(questionnaire):
     factories.fit_and_name(questionnaire)
     student = Student(factories.open_round(questionnaire, name="Spring"))
     assert student.answer_until_offer("1").is_offer
-    assert "a12" in student.given
+    assert student.send("leave").questions == ["a12"]
 
 
 @pytest.mark.parametrize("address", ["/r/nothing/", "/a/nothing/", "/a/nothing/1/1/"])

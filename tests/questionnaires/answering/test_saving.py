@@ -63,7 +63,7 @@ def test_a_get_starts_no_attempt_and_a_repeated_start_gives_the_same(plain_round
     Student().get(plain_round.student_path)
     assert not Attempt.objects.exists()
     student = Student(plain_round)
-    assert student.post(student.welcome.target, student.welcome.fields).address.startswith(student.attempt_address)
+    assert student.post(plain_round.student_path, student.entry).address.startswith(student.attempt_address)
     assert Attempt.objects.count() == 1
 
 

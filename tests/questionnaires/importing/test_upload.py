@@ -24,7 +24,7 @@ def test_a_questionnaire_is_built_from_the_file_which_is_then_forgotten(owner):
     assert "3 respondents and 3 questions" in preview.text
     assert not Questionnaire.objects.exists()
     confirm(owner, preview, **{"part-4": "Later"})
-    definition = Questionnaire.objects.get().latest_version.definition
+    definition = Questionnaire.objects.get().definition
     assert [(part.title, list(part.by_code)) for part in definition.parts] == [
         ("old survey", ["x", "y"]),
         ("Later", ["z"]),
@@ -42,7 +42,7 @@ def test_an_unticked_column_is_left_out(owner):
 def test_a_file_maps_onto_a_questionnaire_once(owner, questionnaire):
     address, content = f"/questionnaires/{questionnaire.pk}/import/", "b2,Statement a1\nAlways,1\nNever,2\n"
     confirm(owner, upload(owner, content, address))
-    answers = questionnaire.samples.last().responses.aligned(questionnaire.latest_version.definition.questions).answers
+    answers = questionnaire.samples.last().responses.aligned(questionnaire.definition.questions).answers
     assert answers[:, [0, 13]].tolist() == [[0, 2], [1, 0]]
     assert "already imported" in confirm(owner, upload(owner, content, address)).text
     assert questionnaire.samples.count() == 2

@@ -1,0 +1,77 @@
+"""Choosing among candidates, matching names after a refit, and profiles from theory."""
+
+import numpy as np
+
+from profiles import fitting
+from profiles.models import Fit
+from profiles.naming import match_names
+from questionnaires.models import Questionnaire
+from tests import factories
+from tests.student import Page, Student, download
+
+THEORY = {"count": 2, "name0": "Doubter", "name1": "Believer"} | {
+    f"typical{index}-a{n}": answer for index, answer in enumerate("13") for n in range(1, 12)
+}
+
+
+def run_latest_job():
+    fitting.run_fit(Fit.objects.latest("pk").pk)
+    return Fit.objects.latest("pk")
+
+
+def test_names_follow_the_profiles_through_a_refit_and_wait_to_be_confirmed(owner, fitted):
+    rng = np.random.default_rng(0)
+    factories.add_sample(fitted, np.hstack([factories.low_and_high(weights=(0.1, 0.9)).sample(600, rng)[0]] * 2))
+    new = factories.fit(fitted).stored_models.get(part="a")
+    assert [match.text["name"] for match in match_names(new)] == ["High", "Low"]
+    assert Page(owner.get(new.get_absolute_url()), "").fields["name0"] == "High"
+    assert (new.texts, new.in_use) == ([], False)
+
+
+def test_another_sound_candidate_can_be_picked_but_no_twin(owner):
+    sample = factories.as_responses(factories.correlated_answers(400, np.random.default_rng(0), questions=12))
+    questionnaire = factories.with_questions(owner.user, *sample.questions)
+    factories.add_sample(questionnaire, sample.answers)
+    best = factories.fit(questionnaire).stored_models.get()
+    owner.post(f"/models/{best.pk}/choose/", {"profiles": 2})
+    picked = run_latest_job().stored_models.get()
+    assert (best.model.profiles, picked.model.profiles, picked.model.candidates) == (3, 2, best.model.candidates)
+    assert "was chosen over the best-scoring one, which had 3" in owner.get(picked.get_absolute_url()).text
+
+
+def test_a_number_that_the_data_do_not_hold_is_refused(questionnaire):
+    job = factories.fit(questionnaire, profiles=(2, 19), choose=19)
+    assert (job.status, "does not have 19 usable profiles" in job.error) == ("failed", True)
+
+
+def test_real_profiles_are_stable_and_surplus_ones_are_not(questionnaire):
+    real, surplus = (factories.fit(questionnaire, profiles=(n,)).stored_models.get(part="a").model for n in (2, 5))
+    assert min(real.stability) > 0.9
+    assert min(surplus.stability) < 0.6
+
+
+def test_theory_labels_full_forms_without_a_percentage_until_it_is_calibrated(owner, questionnaire):
+    owner.post(f"/questionnaires/{questionnaire.pk}/theory/a/", THEORY)
+    round_ = factories.open_round(questionnaire)
+    student = Student(round_)
+    result = student.finish("3").text
+    assert ("most resemble “Believer”" in result, "%" in result, len(student.given)) == (True, False, 24)
+    (row,) = download(owner, round_, "wide")
+    assert (row["a__profile_name"], row["a__confidence"], row["a__p1"]) == ("Believer", "", "")
+    assert "No one profile stands out" in Student(round_).finish("2").text
+
+    stored = questionnaire.stored_models.get()
+    owner.post(f"/models/{stored.pk}/dry-run/", {"threshold": 80, "minimum": 1, "confidence": "calibrated"})
+    calibrated = run_latest_job().stored_models.get()
+    np.testing.assert_array_equal(calibrated.model.mixture.table, stored.model.mixture.table)
+    student = Student(round_)
+    assert "most resemble “Believer” About" in student.finish("3").text
+    assert len(student.given) < 20
+
+
+def test_theory_needs_profiles_that_differ(owner, questionnaire):
+    same = {name: "1" if name.startswith("typical") else value for name, value in THEORY.items()}
+    assert "no two profiles the same" in owner.post(f"/questionnaires/{questionnaire.pk}/theory/a/", same).text
+    grown = Page(owner.post(f"/questionnaires/{questionnaire.pk}/theory/a/", THEORY | {"resize": 3}), "")
+    assert (grown.fields["name1"], grown.fields["name2"]) == ("Believer", "")
+    assert not Questionnaire.objects.get().stored_models.exists()
