@@ -73,13 +73,15 @@ def start_choosing(base: StoredModel, profiles: int) -> Fit:
 
 
 @transaction.atomic
-def adopt_model(questionnaire: Questionnaire, part: str, model: Model, **fields: Any) -> StoredModel:
-    """Store, and put in use, a model that no job here has fitted."""
+def adopt_model(
+    questionnaire: Questionnaire, part: str, model: Model, *, options: FitOptions | None = None, **fields: Any
+) -> StoredModel:
+    """Store, and put in use, a model that no job has fitted. `options` say that it came from the samples here."""
     fit = Fit.objects.create(
         questionnaire=questionnaire,
         version=questionnaire.versions.latest("number"),
         part=part,
-        options={},
+        options=asdict(options) if options else {},
         status=FitStatus.DONE,
     )
     stored = fit.stored_models.create(

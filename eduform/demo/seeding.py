@@ -6,10 +6,8 @@ from django.utils.crypto import salted_hmac
 from scipy.optimize import linear_sum_assignment
 
 from eduform.accounts.models import User
-from profiles.fitting import run_fit, start_fit
-from profiles.model import FitOptions
-from profiles.models import StoredModel
-from profiles.naming import name_profiles
+from profiles.fitting import adopt_model
+from profiles.model import FitOptions, Model, Stopping, fit_model
 from questionnaires.answering.journey import Journey, Submission
 from questionnaires.answering.records import Action
 from questionnaires.answering.saving import digest
@@ -53,11 +51,12 @@ def _seed() -> User:
     )
     rows = np.arange(1, RESPONDENTS + 1)
     Sample.pack(responses, rows, questionnaire=questionnaire, name="Simulated students", origin=Origin.SIMULATED).save()
-    for outline, (answers, truth) in zip(content.OUTLINES, simulated, strict=True):
+    for outline, part, (answers, truth) in zip(content.OUTLINES, definition.parts, simulated, strict=True):
         # There are names for only so many profiles.
         options = FitOptions(profiles=tuple(range(1, len(outline.archetypes) + 1)))
-        run_fit(start_fit(questionnaire, options, part=outline.code).pk)
-        _name(questionnaire.stored_models.get(part=outline.code), outline, answers, truth)
+        model = fit_model(responses.aligned(part.modelled), options, Stopping()).model
+        texts = _name(model, outline, answers, truth)
+        adopt_model(questionnaire, outline.code, model, options=options, simulated=True, texts=texts)
     _simulate_round(questionnaire, responses.questions, rng)
     open_round(questionnaire, name="Try it yourself", named=True)
     return teacher
@@ -65,7 +64,7 @@ def _seed() -> User:
 
 def _simulate_round(questionnaire: Questionnaire, questions: tuple[Question, ...], rng: np.random.Generator) -> None:
     """A finished round of simulated students, so that the reports have something to show."""
-    round_ = open_round(questionnaire, name="Simulated class", simulated=True, group_size=CLASS_SIZE + 6, sealed=True)
+    round_ = open_round(questionnaire, name="Simulated class", simulated=True, full_form_percent=20, group_size=CLASS_SIZE + 6, sealed=True)
     rows = np.hstack([_simulate(outline)[0][RESPONDENTS:] for outline in content.OUTLINES])
     attempts = []
     for number, row in enumerate(rows):
@@ -114,8 +113,8 @@ def _simulate(outline: content.Outline) -> tuple[Matrix, np.ndarray]:
     return np.digitize(leaning, [-1.5, -0.5, 0.3, 1.4]).astype(np.int8), truth
 
 
-def _name(stored: StoredModel, outline: content.Outline, answers: Matrix, truth: np.ndarray) -> None:
+def _name(model: Model, outline: content.Outline, answers: Matrix, truth: np.ndarray) -> list[dict[str, str]]:
     """Each profile takes the name of the archetype that it shares most members with."""
-    shared = stored.model.mixture.posterior(answers).T @ np.eye(len(outline.archetypes))[truth]
+    shared = model.mixture.posterior(answers).T @ np.eye(len(outline.archetypes))[truth]
     matched = [outline.archetypes[index] for index in linear_sum_assignment(shared, maximize=True)[1]]
-    name_profiles(stored, [{"name": each.name, "explanation": each.explanation} for each in matched])
+    return [{"name": each.name, "explanation": each.explanation} for each in matched]

@@ -13,7 +13,7 @@ from .estimates import Mean, estimate_mean
 from .group import Group
 from .questions import option_values
 
-FEWEST_FOR_RELIABILITY = 10
+FEWEST_FOR_RELIABILITY, ENOUGH_FOR_RELIABILITY = 10, 30
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def measure_reliability(group: Group, subscales: list[Subscale]) -> list[Reliabi
     sources = [("round", Responses(group.questions, np.maximum(group.cells[group.in_full], -1)))]
     if (
         subscales
-        and len(sources[0][1].answers) < FEWEST_FOR_RELIABILITY
+        and len(sources[0][1].answers) < ENOUGH_FOR_RELIABILITY
         and (sample := group.round.questionnaire.samples.last())
     ):
         sources.append(("simulated" if sample.origin == Origin.SIMULATED else "sample", sample.responses))
