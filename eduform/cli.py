@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import execute_from_command_line, load_command_class
 
 # These work on files alone, so they start without the site: no database, no data folder.
-FILE_COMMANDS = {"fit", "replay"}
+FILE_COMMANDS = {"convert", "fit", "replay"}
 
 
 def main() -> None:

@@ -1,3 +1,4 @@
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -94,8 +95,13 @@ class StoppingForm(forms.Form):
 
 
 class NamingForm(forms.Form):
-    def __init__(self, data: Any, *, texts: Sequence[dict[str, str]], count: int) -> None:
-        super().__init__(data)
+    """`stamp` stands for what is stored, so that a colleague's newer words are not overwritten unawares."""
+
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Any, *, texts: Sequence[dict[str, str]], count: int, stamp: object) -> None:
+        self.stamp = hashlib.sha256(repr(stamp).encode()).hexdigest()[:16]
+        super().__init__(data, initial={"seen": self.stamp})
         self.count = count
         for index in range(self.count):
             text = texts[index] if index < len(texts) else {}
@@ -111,6 +117,11 @@ class NamingForm(forms.Form):
             )
 
     def clean(self) -> None:
+        if self.cleaned_data.pop("seen", "") not in ("", self.stamp):
+            self.data = {**self.data.dict(), "seen": self.stamp}  # type: ignore[attr-defined]
+            self.add_error(
+                None, _("Someone else has just saved these profiles. Save again to replace their version with yours.")
+            )
         seen = set()
         named = any(self.cleaned_data.values())
         for index in range(self.count):
@@ -142,7 +153,12 @@ class TheoryForm(NamingForm):
 
     def __init__(self, data: Any, *, part: Part, count: int, current: StoredModel | None) -> None:
         known = current is not None and current.model.from_theory
-        super().__init__(data, texts=current.texts if current and known else [], count=count)
+        super().__init__(
+            data,
+            texts=current.texts if current and known else [],
+            count=count,
+            stamp=current and (current.pk, current.texts),
+        )
         self.part = part
         typical = read_typical(current.model) if current and known else []
         for index, question in product(range(count), part.modelled):

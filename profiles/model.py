@@ -11,7 +11,7 @@ from questionnaires.definition import Part, Question
 from questionnaires.errors import InputError
 from questionnaires.responses import Responses
 
-from .engine.arrays import Floats, Ints, Mask, Progress, ignore_progress, stage
+from .engine.arrays import Floats, Ints, Mask, Progress, ignore_progress, join_records, row_blocks, stage
 from .engine.mixture import Mixture
 from .engine.predictor import Predictor
 from .engine.questioning import Rule
@@ -119,6 +119,9 @@ class Model:
         )
 
     def judge(self, answers: Ints) -> Verdicts:
+        return join_records([self._judge(answers[block]) for block in row_blocks(len(answers), 1, 250)])
+
+    def _judge(self, answers: Ints) -> Verdicts:
         probabilities, posterior = self.predictor.believe(answers).probabilities, self.mixture.posterior(answers)
         profile, full = probabilities.argmax(axis=1), is_full(answers)
         between = full & (

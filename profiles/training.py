@@ -1,9 +1,12 @@
 """The rows that a fit learns from."""
 
+from functools import reduce
+from operator import or_
+
 import numpy as np
 from django.db.models import QuerySet
 
-from questionnaires.anonymity import reason_to_withhold
+from questionnaires.anonymity import released
 from questionnaires.definition import Part
 from questionnaires.models import Attempt, Origin, Questionnaire
 from questionnaires.responses import Responses, to_matrix
@@ -15,27 +18,30 @@ from .models import Fit, load_model
 class Training:
     def __init__(self, fit: Fit) -> None:
         samples = list(fit.questionnaire.samples.filter(created_at__lte=fit.data_until))
-        attempts = usable_attempts(fit.questionnaire).filter(finished_at__lte=fit.data_until)
-        rows = attempts.order_by("pk").values_list("answers", "origin", "guide_reference")
-        self.attempts = list(rows) if fit.with_attempts else []
+        attempts = usable_attempts(fit.questionnaire).filter(finished_at__lte=fit.data_until).order_by("pk")
+        # A round's export that was imported again holds the same attempts.
+        imported = {key for sample in samples for key in sample.keys}
+        light = attempts.only("answers", "origin", "guide_reference") if fit.with_attempts else []
+        self.attempts = [attempt for attempt in light if attempt.label not in imported]
         # Simulated respondents never mix with real ones.
-        real = [sample for sample in samples if sample.origin != Origin.SIMULATED]
-        self.simulated = not real and not self.attempts
-        self.samples = [sample.responses for sample in (samples if self.simulated else real)]
+        self.simulated = not self.attempts and all(sample.origin == Origin.SIMULATED for sample in samples)
+        self.samples = [s.responses.taking(self.simulated | (s.origins != Origin.SIMULATED)) for s in samples]
 
     def responses(self, part: Part) -> Responses:
         """Only what was really answered: never a prediction."""
         imported = [sample.aligned(part.modelled).answers for sample in self.samples]
-        collected = to_matrix(part.modelled, [answers for answers, _origin, _reference in self.attempts])
-        adaptive = [was_adaptive(origin, reference, part) for _answers, origin, reference in self.attempts]
-        flags = np.array([False] * sum(map(len, imported)) + adaptive, dtype=bool)
-        return Responses(part.modelled, np.vstack([*imported, collected]), flags)
+        collected = to_matrix(part.modelled, [attempt.answers for attempt in self.attempts])
+        flags = [was_adaptive(attempt.origin, attempt.guide_reference, part) for attempt in self.attempts]
+        adaptive = np.concatenate(
+            [*(s.adaptive for s in self.samples if s.adaptive is not None), np.array(flags, dtype=bool)]
+        )
+        return Responses(part.modelled, np.vstack([*imported, collected]), adaptive)
 
 
 def usable_attempts(questionnaire: Questionnaire) -> QuerySet[Attempt]:
     """Profiles would give away the answers of a round that withholds them."""
-    rounds = [each.pk for each in questionnaire.rounds.filter(simulated=False) if not reason_to_withhold(each)]
-    return Attempt.objects.finished().filter(round__in=rounds)
+    rounds = questionnaire.rounds.filter(simulated=False)
+    return reduce(or_, map(released, rounds), Attempt.objects.none()).filter(finished_at__isnull=False)
 
 
 def was_adaptive(origin: str, reference: str, part: Part) -> bool:

@@ -1,9 +1,17 @@
-from django.urls import path
+from django.urls import path, register_converter
+from django.urls.converters import StringConverter
 
 from . import views
 from .exchange import views as exchange
 from .exports import views as exports
 from .reports import views as reports
+
+
+class SubjectConverter(StringConverter):
+    regex = "rounds|samples|questionnaires"
+
+
+register_converter(SubjectConverter, "subject")
 
 urlpatterns = [
     path("questionnaires/upload/", exchange.upload_questionnaire, name="upload_questionnaire"),
@@ -25,6 +33,6 @@ urlpatterns = [
     path("rounds/<int:pk>/compare/", reports.compare_groups, name="compare_groups"),
     path("rounds/<int:pk>/students/", reports.list_students, name="list_students"),
     path("rounds/<int:pk>/students/<slug:attempt_id>/", reports.show_student, name="show_student"),
-    path("rounds/<int:pk>/downloads/", reports.show_downloads, name="show_downloads"),
-    path("rounds/<int:pk>/<slug:table>.csv", exports.download_table, name="download_table"),
+    path("<subject:kind>/<int:pk>/downloads/", exports.list_downloads, name="list_downloads"),
+    path("<subject:kind>/<int:pk>/<slug:table>.<slug:suffix>", exports.download_table, name="download_table"),
 ]

@@ -79,7 +79,7 @@ def show_model(request: HttpRequest, pk: int) -> HttpResponse:
     stored = get_belonging(request, StoredModel.objects.light(), pk, edit=posted)
     matches = naming.match_names(stored)
     texts = stored.texts if stored.is_confirmed else [match.text if match else {} for match in matches]
-    form = NamingForm(request.POST if posted else None, texts=texts, count=stored.model.profiles)
+    form = NamingForm(request.POST if posted else None, texts=texts, count=stored.model.profiles, stamp=stored.texts)
     if form.is_valid():
         naming.name_profiles(stored, form.texts)
         if "use" in request.POST:
@@ -116,7 +116,7 @@ def define_theory(request: HttpRequest, pk: int, code: str) -> HttpResponse:
         fitting.adopt_model(questionnaire, code, theory_model(part, form.typical), texts=form.texts)
         messages.success(request, _("The profiles were saved."))
         return redirect(questionnaire)
-    form.initial = request.POST.dict()
+    form.initial = {**form.initial, **request.POST.dict()}
     context = {
         "questionnaire": questionnaire,
         "part": part,

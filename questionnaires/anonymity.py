@@ -7,6 +7,7 @@ from typing import TypeVar
 from django.utils.translation import gettext as _
 
 from .models import Round
+from .models.attempts import AttemptQuerySet
 
 SMALLEST_GROUP = 5
 Key = TypeVar("Key", bound=Hashable)
@@ -22,10 +23,25 @@ def reason_to_withhold(round_: Round) -> str:
             "They appear once you close the round for good."
         )
     if round_.attempts.finished()[:SMALLEST_GROUP].count() < SMALLEST_GROUP:
-        return _("In an anonymous round, answers appear once %(count)d students have finished.") % {
-            "count": SMALLEST_GROUP
-        }
+        if round_.sealed:
+            return _("Fewer than five finished before it was closed for good, so its answers stay hidden.")
+        return _("In an anonymous round, answers appear once five students have finished.")
     return ""
+
+
+def smallest_group(round_: Round) -> int:
+    return 1 if round_.named else SMALLEST_GROUP
+
+
+def released(round_: Round) -> AttemptQuerySet:
+    """The attempts whose answers may be seen. While an anonymous round is open they come five at a time,
+    since whatever is new after one student has finished is that student's."""
+    if reason_to_withhold(round_):
+        return round_.attempts.none()
+    if round_.named or not round_.is_open:
+        return round_.attempts.begun()
+    times = round_.attempts.finished().order_by("finished_at").values_list("finished_at", flat=True)
+    return round_.attempts.filter(finished_at__lte=times[times.count() // SMALLEST_GROUP * SMALLEST_GROUP - 1])
 
 
 def safe_groups(keys: Iterable[Key]) -> set[Key]:

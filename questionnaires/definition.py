@@ -10,7 +10,7 @@ from typing import Literal
 MOST_OPTIONS = 30
 MOST_QUESTIONS = 500
 # A code names a column of the exports, beside these and the columns with "__" in their names.
-RESERVED_CODES = frozenset({"attempt", "status", "origin", "version", "seconds", "name", "row", "key"})
+RESERVED_CODES = frozenset({"attempt", "status", "origin", "version", "seconds", "name", "row", "key", "source"})
 CODE = re.compile(r"[^\W\d_](?:[^\W_]|[.-]|_(?!_)){0,39}")
 # Stored for "does not apply", in place of an option's code.
 NOT_APPLICABLE = "n/a"
@@ -37,6 +37,8 @@ class Question:
     always_ask: bool = False
     required: bool = False
     may_not_apply: bool = False
+    key: str = ""  # the right option's code
+    skills: tuple[str, ...] = ()
 
     @property
     def ordered(self) -> bool:
@@ -82,6 +84,10 @@ class Definition:
     @cached_property
     def by_code(self) -> dict[str, Question]:
         return {question.code: question for question in self.questions}
+
+    @cached_property
+    def with_options(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions if question.options)
 
     @property
     def codes(self) -> set[str]:

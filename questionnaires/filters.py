@@ -3,6 +3,7 @@
 import math
 
 from django import template
+from django.forms import BoundField
 from django.utils.safestring import SafeString
 
 from . import markup
@@ -49,3 +50,8 @@ def percent_range(interval: tuple[float, float]) -> str:
 @register.filter
 def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.1f} min"
+
+
+@register.filter
+def hidden_initial(field: BoundField) -> SafeString:
+    return field.as_hidden(only_initial=True)

@@ -1,14 +1,24 @@
 """Many respondents' answers as one matrix."""
 
+from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .definition import Question
+from .definition import NOT_APPLICABLE, Question
 
-NO_ANSWER = -1
+# A cell that holds no option's position. The engine gets only NO_ANSWER; reports and exports tell them apart.
+NO_ANSWER, SKIPPED, DOES_NOT_APPLY, NOT_ASKED, WITHHELD = -1, -2, -3, -4, -5
+STATES = {
+    NO_ANSWER: "missing",
+    SKIPPED: "skipped",
+    DOES_NOT_APPLY: "not_applicable",
+    NOT_ASKED: "not_asked",
+    WITHHELD: "withheld",
+}
+ORIGINS = ("imported", "full_form", "adaptive", "simulated")
 Matrix = NDArray[np.int8]
 
 
@@ -25,21 +35,39 @@ class Responses:
     @property
     def answered(self) -> NDArray[np.bool_]:
         """The rows that hold any answer."""
-        return (self.answers != NO_ANSWER).any(axis=1)
+        return self.answers.max(axis=1, initial=NO_ANSWER) >= 0
 
-    def aligned(self, questions: Sequence[Question]) -> "Responses":
+    @property
+    def unbiased(self) -> "Responses":
+        """The rows whose questions were not chosen for them."""
+        return self if self.adaptive is None else self.taking(~self.adaptive)
+
+    def taking(self, rows: NDArray[np.bool_]) -> "Responses":
+        return Responses(self.questions, self.answers[rows], None if self.adaptive is None else self.adaptive[rows])
+
+    def aligned(self, questions: Sequence[Question], absent: int = NO_ANSWER) -> "Responses":
         """The answers to these questions, matched by the codes of questions and options."""
         columns = {question.code: column for column, question in enumerate(self.questions)}
-        answers = np.full((len(self.answers), len(questions)), NO_ANSWER, dtype=np.int8)
+        answers = np.full((len(self.answers), len(questions)), absent, dtype=np.int8)
         for target, question in enumerate(questions):
             if (column := columns.get(question.code)) is not None:
                 moved = [question.positions.get(code, NO_ANSWER) for code in self.questions[column].positions]
-                answers[:, target] = np.array([*moved, NO_ANSWER], dtype=np.int8)[self.answers[:, column]]
+                answers[:, target] = np.array([*moved, *sorted(STATES)], dtype=np.int8)[self.answers[:, column]]
         return Responses(tuple(questions), answers, self.adaptive)
 
 
+def to_cells(questions: Sequence[Question], attempts: Sequence[Mapping[str, str | None]]) -> Matrix:
+    """From attempts' answers. It goes through those that there are, since an adaptive attempt has few."""
+    width, others = len(questions), {None: SKIPPED, NOT_APPLICABLE: DOES_NOT_APPLY}
+    places = {question.code: (column, question.positions) for column, question in enumerate(questions)}
+    cells = array("b", [NOT_ASKED]) * (len(attempts) * width)
+    for row, answers in enumerate(attempts):
+        for code, answer in answers.items():
+            if place := places.get(code):
+                position = place[1].get(answer or "")
+                cells[row * width + place[0]] = others.get(answer, NO_ANSWER) if position is None else position
+    return np.frombuffer(cells, dtype=np.int8).reshape(len(attempts), width)
+
+
 def to_matrix(questions: Sequence[Question], attempts: Sequence[Mapping[str, str | None]]) -> Matrix:
-    """From attempts' answers, which map a question's code to an option's code."""
-    lookups = [(question.code, question.positions) for question in questions]
-    cells = [[places.get(answers.get(code) or "", NO_ANSWER) for code, places in lookups] for answers in attempts]
-    return np.array(cells, dtype=np.int8).reshape(len(attempts), len(questions))
+    return np.maximum(to_cells(questions, attempts), NO_ANSWER)

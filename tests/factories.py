@@ -62,8 +62,8 @@ def with_questions(owner, *questions, **details):
 
 def add_sample(questionnaire, answers, **fields):
     responses = Responses(questionnaire.definition.questions, answers)
-    sample = Sample.pack(responses, np.arange(len(answers)) + 2, questionnaire=questionnaire, name="old.csv", **fields)
-    sample.save()
+    sample = Sample.pack(responses, np.arange(len(answers)) + 2, name="old.csv", **fields)
+    sample.attach(questionnaire)
     return sample
 
 

@@ -15,7 +15,7 @@ from questionnaires.authoring.presets import preset_labels
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.definition import Definition, Part, Question, number_options
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
-from questionnaires.responses import Matrix, Responses
+from questionnaires.responses import ORIGINS, Matrix, Responses
 from questionnaires.running.rounds import open_round
 
 from . import content
@@ -50,7 +50,9 @@ def _seed() -> User:
         np.hstack([answers for answers, _truth in simulated]),
     )
     rows = np.arange(1, RESPONDENTS + 1)
-    Sample.pack(responses, rows, questionnaire=questionnaire, name="Simulated students", origin=Origin.SIMULATED).save()
+    Sample.pack(responses, rows, name="Simulated students", origins=ORIGINS.index(Origin.SIMULATED)).attach(
+        questionnaire
+    )
     for outline, part, (answers, truth) in zip(content.OUTLINES, definition.parts, simulated, strict=True):
         # There are names for only so many profiles.
         options = FitOptions(profiles=tuple(range(1, len(outline.archetypes) + 1)))
@@ -64,7 +66,14 @@ def _seed() -> User:
 
 def _simulate_round(questionnaire: Questionnaire, questions: tuple[Question, ...], rng: np.random.Generator) -> None:
     """A finished round of simulated students, so that the reports have something to show."""
-    round_ = open_round(questionnaire, name="Simulated class", simulated=True, full_form_percent=20, group_size=CLASS_SIZE + 6, sealed=True)
+    round_ = open_round(
+        questionnaire,
+        name="Simulated class",
+        simulated=True,
+        full_form_percent=20,
+        group_size=CLASS_SIZE + 6,
+        sealed=True,
+    )
     rows = np.hstack([_simulate(outline)[0][RESPONDENTS:] for outline in content.OUTLINES])
     attempts = []
     for number, row in enumerate(rows):

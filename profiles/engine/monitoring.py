@@ -23,6 +23,10 @@ class Agreement:
     claimed: float
 
     @property
+    def agreed(self) -> int:
+        return round(self.share * self.rows)
+
+    @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.share, self.rows)
 

@@ -8,7 +8,7 @@ from questionnaires.access import get_questionnaire, user_id
 from questionnaires.authoring.drafts import editing
 from questionnaires.errors import InputError
 
-from ..exports.writing import attachment
+from ..exports.views import attachment
 from .files import MOST_BYTES, read_file, write_file
 
 

@@ -1,22 +1,24 @@
-"""A round's tables, each a header and then rows. docs/exports.md defines every column."""
+"""The tables that can be exported. docs/analysts.md defines every column."""
 
-from collections.abc import Callable
-from operator import attrgetter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
 
 from questionnaires.definition import Part, Question
+from questionnaires.responses import DOES_NOT_APPLY
 from questionnaires.running.writings import gather_writings
 
-from .source import Finding, Record, Source
-from .writing import Cell, Rows
+from ..engine.arrays import Floats, one_hot
+from ..reports.subscales import find_subscales
+from .columns import TEXT, answer_column, numbered, plain
+from .respondents import answers_and_states, numbers, order_of, profile_cells, route_cells, score_cells
+from .sources import Batch, Export, RoundSource
+from .writing import Cell, Cells, Column, Table
 
-PART_COLUMNS = (
-    "model",
-    "profile",
-    "profile_name",
-    "clear",
-    "confidence",
-    "confidence_kind",
-    "clarity",
+IDENTITY = ("attempt", "source", "name", "row", "key", "status", "origin", "version")
+PROFILE = ("model", "afterwards", "profile", "profile_name", "clear", "confidence", "confidence_kind", "clarity")
+ROUTE = (
     "ending",
     "asked",
     "pages",
@@ -27,145 +29,223 @@ PART_COLUMNS = (
     "stop_confidence",
     "told_profile_name",
 )
-EVENT_COLUMNS = (
-    "at",
-    "kind",
-    "part",
-    "page",
-    "action",
-    "seconds",
-    "question",
-    "old",
-    "new",
-    "profile",
-    "confidence",
-)
+EVENT = ("at", "kind", "part", "page", "action", "seconds", "question", "old", "new", "profile", "confidence")
 
 
-def wide_table(source: Source) -> Rows:
-    questions = source.round.definition.questions
-    codes = [question.code for question in questions]
-    widths = [source.most_profiles(part) for part in source.parts]
-    yield [
-        *("attempt", "name", "status", "origin", "version", "seconds"),
-        *(
-            f"{part.code}__{column}"
-            for part, width in zip(source.parts, widths, strict=True)
-            for column in (*PART_COLUMNS, *(f"p{number}" for number in range(1, width + 1)))
-        ),
-        *codes,
-        *(f"{code}__state" for code in codes),
-    ]
-    for record in source.records():
-        attempt = record.attempt
-        row: list[Cell] = [
-            attempt.label,
-            attempt.name,
-            _status(record),
-            source.origin(attempt),
-            source.version,
-            record.seconds(),
-        ]
-        for part, width in zip(source.parts, widths, strict=True):
-            row += _part_cells(record, part, width)
-        yield [*row, *map(record.answer, questions), *map(record.state, questions)]
+def _most_profiles(export: Export, part: Part | None = None) -> int:
+    return max((s.model.profiles for s in export.stored_models if part is None or s.part == part.code), default=0)
 
 
-def _part_cells(record: Record, part: Part, width: int) -> list[Cell]:
-    order, told = record.order(part), record.attempt.told.get(part.code, {})
-    cells: dict[str, Cell] = {
-        "ending": record.ending(part),
-        "asked": len(order),
-        "pages": len(record.attempt.routes.get(part.code, {}).get("pages", [])),
-        "seconds": record.seconds(part),
-        "order": " ".join(order),
-        "told_profile_name": told.get("result", {}).get("name"),
+def wide_table(export: Export, *, labels: bool) -> Table:
+    definition, subscales = export.definition, find_subscales(export.definition)
+    columns = plain(*IDENTITY, "seconds")
+    for part in definition.parts:
+        columns += plain(*PROFILE, *ROUTE, prefix=f"{part.code}__", of=part.title)
+        columns += numbered(
+            f"{part.code}__p", _most_profiles(export, part), f"{part.title}: The probability of profile"
+        )
+    for subscale in subscales:
+        columns += plain("score", "score_se", prefix=f"{subscale.code}__", of=subscale.name)
+    columns += [answer_column(question, labels=labels) for question in definition.questions]
+    columns += [Column(f"{q.code}__state", f"Of {q.code}: {TEXT['state']}") for q in definition.questions]
+
+    def cells(batch: Batch) -> Cells:
+        found = dict(batch.identity)
+        if batch.attempts:
+            found["seconds"] = [
+                round(sum(sum(r["seconds"]) for r in each.routes.values()), 1) for each in batch.attempts
+            ]
+        for part in definition.parts:
+            found |= _prefixed(part.code, profile_cells(batch, part) | route_cells(batch, part))
+        for subscale in subscales:
+            found |= _prefixed(subscale.code, score_cells(batch, subscale))
+        for question in definition.questions:
+            found[question.code], found[f"{question.code}__state"] = answers_and_states(batch, question, labels=labels)
+        return found
+
+    return Table(columns, map(cells, export.batches()), export.rows)
+
+
+def _prefixed(prefix: str, cells: Cells) -> Cells:
+    return {f"{prefix}__{name}": values for name, values in cells.items()}
+
+
+def long_table(export: Export, *, labels: bool) -> Table:
+    columns = plain(
+        *IDENTITY, "part", "question", "position", "state", "answer", "predicted", "subscale", "score", "score_se"
+    )
+    columns += plain(*PROFILE) + numbered("p", _most_profiles(export), "The probability of profile")
+
+    def by_question(batch: Batch) -> Iterator[Cells]:
+        scores = {(s.part.code, s.name): score_cells(batch, s) for s in find_subscales(batch.group.definition)}
+        for question, shared, distribution in _by_question(batch, with_text=True):
+            cells = dict(shared) | scores.get((str(shared["part"][0]), question.subscale), {})
+            cells["answer"], cells["subscale"] = (
+                answers_and_states(batch, question, labels=labels)[0],
+                [question.subscale] * len(batch),
+            )
+            if question.ordered:
+                expected = distribution @ np.arange(1, len(question.options) + 1)
+                cells["predicted"] = numbers(np.where(np.array(shared["state"]) == "answered", np.nan, expected), 4)
+            yield cells
+
+    rows = export.rows * len(export.definition.questions)
+    return Table(columns, (_interleave(list(by_question(batch)), len(batch)) for batch in export.batches()), rows)
+
+
+def probability_table(export: Export, *, labels: bool) -> Table:
+    """The 2001 paper's Figure 2."""
+    width = max((len(question.options) for question in export.definition.questions), default=0)
+    columns = plain(*IDENTITY, "part", "model", "question", "position", "state", "basis")
+
+    def by_question(batch: Batch) -> Iterator[Cells]:
+        for _question, shared, distribution in _by_question(batch, with_text=False):
+            basis = np.where(np.array(shared["state"]) == "answered", "answered", "predicted")
+            cells = {name: values for name, values in shared.items() if not name[1:].isdecimal()}
+            cells["basis"] = np.where(np.isnan(distribution[:, 0]), "none", basis).tolist()
+            yield cells | {f"p{number}": numbers(column) for number, column in enumerate(distribution.T, 1)}
+
+    batches = (_interleave(list(by_question(batch)), len(batch)) for batch in export.batches())
+    return Table(
+        columns + numbered("p", width, "The probability of option"),
+        batches,
+        export.rows * len(export.definition.with_options),
+    )
+
+
+def _by_question(batch: Batch, *, with_text: bool) -> Iterator[tuple[Question, Cells, Floats]]:
+    """With the columns that both long tables have, and each respondent's distribution, NaN where there is none."""
+    for part in batch.group.definition.parts:
+        of_part = batch.identity | profile_cells(batch, part) | {"part": [part.code] * len(batch)}
+        places = [{code: n for n, code in enumerate(order_of(attempt, part), 1)} for attempt in batch.attempts]
+        cohorts = [c for c in batch.group.cohorts if c.part is part and c.stored.model.has_probabilities]
+        predictions = [(cohort, cohort.stored.model.predictor.predict(cohort.answers)) for cohort in cohorts]
+        for question in (question for question in part.questions if with_text or question.options):
+            distribution = np.full((len(batch), len(question.options)), np.nan)
+            for cohort, predicted in predictions:
+                if (column := cohort.stored.model.columns.get(question.code)) is not None:
+                    distribution[cohort.rows] = predicted[:, column, : len(question.options)]
+            if question.options:
+                cells = batch.group.cells[:, batch.group.columns[question.code]]
+                distribution[cells == DOES_NOT_APPLY] = np.nan
+                distribution[cells >= 0] = one_hot(cells[None], len(question.options))[0, cells >= 0]
+            own: Cells = {
+                "question": [question.code] * len(batch),
+                "state": answers_and_states(batch, question, labels=False)[1],
+            }
+            if places:
+                own["position"] = [each.get(question.code) for each in places]
+            yield question, of_part | own, distribution
+
+
+def _interleave(questions: list[Cells], count: int) -> Cells:
+    """From a block of rows for each question to a block for each respondent."""
+    names, empty = {name for cells in questions for name in cells}, [None] * count
+    return {
+        name: list(chain.from_iterable(zip(*(each.get(name, empty) for each in questions), strict=True)))
+        for name in names
     }
-    if stop := told.get("stop"):
-        cells |= {
-            "stop_answered": stop["answered"],
-            "stop_profile": stop["profile"],
-            "stop_confidence": max(stop["probabilities"], default=None),
-        }
-    probabilities: list[float] = []
-    if finding := record.findings.get(part.code):
-        probabilities = finding.probabilities
-        cells |= {
-            "model": finding.stored.pk,
-            "profile": finding.profile,
-            "profile_name": finding.name,
-            "confidence": max(probabilities, default=None),
-            "clear": int(finding.clear),
-            "confidence_kind": finding.stored.model.confidence_kind,
-            "clarity": finding.clarity,
-        }
-    return [*map(cells.get, PART_COLUMNS), *probabilities, *[None] * (width - len(probabilities))]
 
 
-def probability_table(source: Source) -> Rows:
-    width = max(len(question.options) for question in source.round.definition.questions)
-    yield [
-        *("attempt", "status", "version", "part", "model", "question", "order", "state", "source"),
-        *(f"p{number}" for number in range(1, width + 1)),
+def event_table(export: Export, *, labels: bool) -> Table:
+    def rows(batch: Batch) -> Iterator[dict[str, Cell]]:
+        definition = batch.group.definition
+        hidden = {question.code for question in definition.questions if batch.anonymous and not question.modelled}
+        models = {
+            (c.part.code, row): c.stored.pk for c in batch.group.cohorts if not c.afterwards for row in c.rows.tolist()
+        }
+        for row, attempt in enumerate(batch.attempts):
+            identity = {name: values[row] for name, values in batch.identity.items()}
+            for event in attempt.log:
+                withheld = {"old": None, "new": None} if event.get("question") in hidden else {}
+                yield identity | event | withheld | {"model": models.get((event["part"], row))}
+
+    columns = plain("attempt", "source", "origin", "version", "model", *EVENT)
+    batches = (_by_column(columns, list(rows(batch))) for batch in export.batches(with_log=True))
+    return Table(columns, batches, export.rows * len(export.definition.questions) // 2)
+
+
+def _by_column(columns: Sequence[Column], rows: Sequence[dict[str, Cell]]) -> Cells:
+    return {column.name: [row.get(column.name) for row in rows] for column in columns}
+
+
+def _small_table(names: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Table:
+    return Table(
+        plain(*names), iter([_by_column(plain(*names), [dict(zip(names, r, strict=True)) for r in rows])]), len(rows)
+    )
+
+
+def comment_table(export: Export, *, labels: bool) -> Table:
+    rows = []
+    for round_ in (source.round for source in export.sources if isinstance(source, RoundSource)):
+        writings = gather_writings(round_)
+        rows += [
+            (
+                round_.name,
+                round_.version.number,
+                part.code,
+                question.code,
+                question.text,
+                each.kind,
+                each.name,
+                each.text,
+            )
+            for part in round_.definition.parts
+            for question in part.questions
+            for each in writings.get(question.code, [])
+        ]
+    return _small_table(("source", "version", "part", "question", "wording", "kind", "name", "text"), rows)
+
+
+def parameter_table(export: Export, *, labels: bool) -> Table:
+    rows = [
+        (
+            stored.fit.version.number,
+            stored.pk,
+            stored.part,
+            k + 1,
+            name,
+            size,
+            question.code,
+            option.code,
+            option.label,
+            share,
+        )
+        for stored in export.stored_models
+        for k, (name, size) in enumerate(zip(stored.names, stored.model.mixture.weights.tolist(), strict=True))
+        for question, shares in zip(stored.worded.questions, stored.model.mixture.table[k].tolist(), strict=True)
+        for option, share in zip(question.options, shares, strict=False)
     ]
-    for record in source.records(predict=True):
-        for part in source.parts:
-            finding = record.findings.get(part.code)
-            model = finding.stored.pk if finding else None
-            start: list[Cell] = [record.attempt.label, _status(record), source.version, part.code, model]
-            order = {code: number for number, code in enumerate(record.order(part), 1)}
-            for question in filter(attrgetter("options"), part.questions):
-                origin, cells = _distribution(record, question, finding)
-                padding = [None] * (width - len(cells))
-                yield [
-                    *start,
-                    question.code,
-                    order.get(question.code),
-                    record.state(question),
-                    origin,
-                    *cells,
-                    *padding,
-                ]
+    names = "version model part profile profile_name size question option label probability"
+    return _small_table(names.split(), rows)
 
 
-def _distribution(record: Record, question: Question, finding: Finding | None) -> tuple[str, list[float]]:
-    if (answer := record.answer(question)) is not None:
-        return "answered", [float(code == answer) for code in question.positions]
-    applies = record.state(question) != "not_applicable"
-    if not (applies and finding and question.code in finding.stored.model.columns) or finding.predictions is None:
-        return "unknown", []
-    model = finding.stored.model
-    column = model.columns[question.code]
-    predicted, positions = finding.predictions[column].tolist(), model.questions[column].positions
-    return "predicted", [predicted[positions[code]] for code in question.positions]
+def codebook(export: Export, *, labels: bool) -> Table:
+    parts = {question.code: part.code for part in export.definition.parts for question in part.questions}
+    rows = []
+    for column in wide_table(export, labels=labels).columns:
+        values = " | ".join(f"{code}={label}" for code, label in column.meanings.items())
+        question = export.definition.by_code.get(column.name)
+        facts = [question.kind, *(f for f in ("background", "reversed") if getattr(question, f))] if question else []
+        rows.append(
+            (
+                column.name,
+                column.description,
+                values,
+                parts.get(column.name),
+                ", ".join(facts),
+                question.subscale if question else "",
+            )
+        )
+    return _small_table(("column", "description", "values", "part", "kind", "subscale"), rows)
 
 
-def event_table(source: Source) -> Rows:
-    yield ["attempt", *EVENT_COLUMNS]
-    withheld = source.identifying[0].union(source.identifying[1])
-    for attempt in source.attempts():
-        for event in attempt.log:
-            if event.get("question") in withheld:
-                event |= {"old": None, "new": None}
-            yield [attempt.label, *map(event.get, EVENT_COLUMNS)]
-
-
-def comment_table(source: Source) -> Rows:
-    yield ["part", "question", "wording", "kind", "name", "text"]
-    writings = gather_writings(source.round)
-    for part in source.parts:
-        for question in part.questions:
-            for writing in writings.get(question.code, []):
-                yield [part.code, question.code, question.text, writing.kind, writing.name, writing.text]
-
-
-def _status(record: Record) -> str:
-    return "finished" if record.attempt.finished_at else "unfinished"
-
-
-TABLES: dict[str, Callable[[Source], Rows]] = {
+TABLES: dict[str, Callable[..., Table]] = {
     "wide": wide_table,
+    "long": long_table,
     "probabilities": probability_table,
     "events": event_table,
     "comments": comment_table,
+    "parameters": parameter_table,
+    "codebook": codebook,
 }

@@ -1,29 +1,82 @@
+from typing import Any
+
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
-from django.shortcuts import redirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from questionnaires.access import get_belonging
+from questionnaires.access import get_belonging, get_questionnaire
 from questionnaires.anonymity import reason_to_withhold
-from questionnaires.models import Round
+from questionnaires.errors import InputError
+from questionnaires.models import Questionnaire, Round, Sample
+from questionnaires.running.views import render_round
 
-from .source import Source
+from .formats import CONTENT_TYPES, write_table
+from .sources import Export
 from .tables import TABLES
-from .writing import attachment, write_csv
+
+# Each table's title and explanation.
+OFFERED = {
+    "wide": (_("Answers and profiles"), _("A row for each respondent, with only what was really answered.")),
+    "long": (_("The same in long form"), _("A row for each respondent and question.")),
+    "probabilities": (
+        _("Option probabilities"),
+        _("1.0 where a question was answered, a marked prediction where not."),
+    ),
+    "events": (_("Event log"), _("Time on each page, changed answers, looks at the profile and offers to stop.")),
+    "comments": (
+        _("Free text and comments"),
+        _("Apart from the answers, so that they do not give their writers away."),
+    ),
+    "parameters": (_("The profiles’ parameters"), _("Each profile’s size, and its probability for every option.")),
+    "codebook": (_("Codebook"), _("What each column of “Answers and profiles” holds.")),
+}
+
+
+def attachment(title: str, suffix: str) -> dict[str, str]:
+    """The header that makes a response a download."""
+    name = (slugify(title, allow_unicode=True)[:60] or "eduform") + suffix
+    return {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or ""}
+
+
+def _get_subject(request: HttpRequest, kind: str, pk: int) -> Questionnaire | Round | Sample:
+    if kind == "questionnaires":
+        return get_questionnaire(request, pk)
+    return (
+        get_belonging(request, Round.objects.all(), pk)
+        if kind == "rounds"
+        else get_belonging(request, Sample.objects.light(), pk)
+    )
+
+
+@require_safe
+def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
+    subject = _get_subject(request, kind, pk)
+    offered = {
+        name: words for name, words in OFFERED.items() if kind != "samples" or name not in ("events", "comments")
+    }
+    context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
+    if isinstance(subject, Round):
+        template = "reports/withheld.html" if (reason := reason_to_withhold(subject)) else "exports/round.html"
+        return render_round(request, subject, template, withheld=reason, **context)
+    context["questionnaire"] = subject if isinstance(subject, Questionnaire) else subject.questionnaire
+    return render(request, "exports/downloads.html", context)
 
 
 @require_safe
 @never_cache
-def download_table(request: HttpRequest, pk: int, table: str) -> HttpResponseBase:
-    round_ = get_belonging(request, Round.objects.all(), pk)
-    if table not in TABLES:
+def download_table(request: HttpRequest, kind: str, pk: int, table: str, suffix: str) -> HttpResponseBase:
+    subject = _get_subject(request, kind, pk)
+    if table not in TABLES or suffix not in CONTENT_TYPES:
         raise Http404
-    if reason := reason_to_withhold(round_):
-        messages.error(request, reason)
-        return redirect(round_)
-    return StreamingHttpResponse(
-        write_csv(TABLES[table](Source(round_))),
-        content_type="text/csv; charset=utf-8",
-        headers=attachment(round_.name, f"-{table}.csv"),
-    )
+    try:
+        content = write_table(TABLES[table](Export(subject), labels="labels" in request.GET), suffix)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("list_downloads", kind, pk)
+    headers = attachment(str(subject), f"-{table}.{suffix}")
+    return StreamingHttpResponse(content, content_type=CONTENT_TYPES[suffix], headers=headers)

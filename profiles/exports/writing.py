@@ -1,20 +1,41 @@
-"""CSV that Excel, R and pandas all read as meant."""
+"""A table, and how it is written as CSV that Excel, R and pandas all read as meant."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 Cell = str | int | float | None
 Rows = Iterator[Sequence[Cell]]
+Cells = dict[str, Sequence[Cell]]  # some rows, by column; a column that is absent is empty
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 ROWS_PER_WRITE = 500
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    description: str
+    numeric: bool = False
+    meanings: Mapping[object, str] = field(default_factory=dict)  # each code's label
+    ordinal: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    batches: Iterator[Cells]
+    length: int  # about how many rows
+
+    def blocks(self) -> Iterator[list[Sequence[Cell]]]:
+        """Each batch with all the columns, in order."""
+        for cells in self.batches:
+            empty = [None] * max(map(len, cells.values()), default=0)
+            yield [cells.get(column.name, empty) for column in self.columns]
 
 
 def defuse(text: str) -> str:
@@ -22,19 +43,23 @@ def defuse(text: str) -> str:
     return f"'{text}" if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text) else text
 
 
-def write_csv(rows: Iterable[Sequence[Cell]], *, bom: bool = True) -> Iterator[bytes]:
-    """Without the byte-order mark, Excel garbles accents."""
-    rows, buffer = iter(rows), io.StringIO()
-    writer = csv.writer(buffer)
-    buffer.write("\ufeff" if bom else "")
+def _defused(cells: Sequence[Cell]) -> Sequence[Cell]:
+    changed = {cell: safe for cell in set(cells) if isinstance(cell, str) and (safe := defuse(cell)) != cell}
+    return [changed.get(cell, cell) if isinstance(cell, str) else cell for cell in cells] if changed else cells
+
+
+def write_csv(table: Table) -> Iterator[bytes]:
+    yield "\ufeff".encode()  # Without the byte-order mark, Excel garbles accents.
+    yield from encode_rows([[column.name for column in table.columns]])
+    for block in table.blocks():
+        safe = (
+            cells if column.numeric else _defused(cells) for column, cells in zip(table.columns, block, strict=True)
+        )
+        yield from encode_rows(zip(*safe, strict=True))
+
+
+def encode_rows(rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+    rows = iter(rows)
     while batch := list(islice(rows, ROWS_PER_WRITE)):
-        writer.writerows([defuse(cell) if isinstance(cell, str) else cell for cell in row] for row in batch)
+        csv.writer(buffer := io.StringIO()).writerows(batch)
         yield buffer.getvalue().encode()
-        buffer.seek(0)
-        buffer.truncate()
-
-
-def attachment(title: str, suffix: str) -> dict[str, str]:
-    """The header that makes a response a download."""
-    name = (slugify(title, allow_unicode=True)[:60] or "eduform") + suffix
-    return {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or ""}

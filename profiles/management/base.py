@@ -1,23 +1,24 @@
-"""What the commands on files share."""
+"""What the commands share."""
 
 import json
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+import time
+from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from questionnaires.definition import Question
+from profiles.exports.writing import Cell, encode_rows
 from questionnaires.errors import InputError
-from questionnaires.importing.reading import Corrections, Reading, find_column, read_responses
-from questionnaires.importing.tables import MOST_BYTES, check_size, read_table
+from questionnaires.importing.limits import MOST_BYTES, check_size
 
+SECONDS_BETWEEN_REPORTS = 2
 Number = TypeVar("Number", int, float)
 
 
-class FileCommand(BaseCommand):
+class Command(BaseCommand):
     """Notes go to standard error, the result to standard output, and bad input ends in one line."""
 
     requires_system_checks = []
@@ -35,6 +36,7 @@ class FileCommand(BaseCommand):
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
         def error(message: str) -> NoReturn:
             parser.exit(2, f"{parser.prog}: {message}\n")
@@ -42,16 +44,6 @@ class FileCommand(BaseCommand):
         if parser.called_from_command_line:
             parser.error = error  # type: ignore[method-assign]
         return parser
-
-    def add_file_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="responses: a header, then a row per respondent")
-        for option, name, purpose in (
-            ("--ignore", "COLUMN", "leave out this column, by header or number"),
-            ("--keep", "COLUMN", "read this column as a question after all"),
-            ("--missing", "VALUE", "read this value as no answer"),
-        ):
-            parser.add_argument(option, action="append", default=[], metavar=name, help=f"{purpose}; repeatable")
-        parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -71,19 +63,32 @@ class FileCommand(BaseCommand):
     def note(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
 
-    def read(self, options: dict[str, Any], onto: Sequence[Question] | None = None) -> Reading:
-        table = read_table(read_bytes(options["file"]))
-        ignore, keep = ([find_column(table, name) for name in options[key]] for key in ("ignore", "keep"))
-        reading = read_responses(table, Corrections(ignore, keep, options["missing"]), onto=onto)
-        for note in reading.notes if reading.used else []:
-            self.note(note)
-        return reading
+    def progress(self, doing: str) -> Callable[[float], None]:
+        """Says nothing of work that is soon over."""
+        last = time.monotonic()
+
+        def report(share: float) -> None:
+            nonlocal last
+            if time.monotonic() > last + SECONDS_BETWEEN_REPORTS:
+                self.note(f"{doing}: {share:.0%}")
+                last = time.monotonic()
+
+        return report
 
 
 def read_bytes(path: Path) -> bytes:
     check_size(path.stat().st_size)
     with path.open("rb") as file:
         return file.read(MOST_BYTES + 1)
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+    write_bytes(path, encode_rows(rows))
+
+
+def write_bytes(path: Path, pieces: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(pieces)
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:

@@ -41,11 +41,11 @@ class Measure:
         return max(mean.low for *_, mean in self.means) > min(mean.high for *_, mean in self.means)
 
 
-def split_group(group: Group, question: Question) -> tuple[list[Side], bool]:
+def split_group(group: Group, question: Question, *, named: bool) -> tuple[list[Side], bool]:
     """The sides, and whether any was held back for being too small."""
-    cells = np.maximum(group.cells[:, group.column(question.code)], -1)
+    cells = np.maximum(group.cells[:, group.columns[question.code]], -1)
     present = set(cells.tolist())
-    shown = present if group.round.named else safe_groups(cells.tolist())
+    shown = present if named else safe_groups(cells.tolist())
     names = [*(option.label for option in question.options), _("No answer")]
     order = [*range(len(question.options)), -1]
     return [
@@ -53,20 +53,21 @@ def split_group(group: Group, question: Question) -> tuple[list[Side], bool]:
     ], shown != present
 
 
-def whole(group: Group) -> Side:
-    return Side(group.round.name, group, np.ones(len(group.cells), dtype=bool))
+def whole(group: Group, name: str) -> Side:
+    return Side(name, group, np.ones(len(group.cells), dtype=bool))
 
 
-def compare(sides: list[Side]) -> list[Measure]:
+def compare(sides: list[Side], *, fewest: int = 1) -> list[Measure]:
     """Whatever at least two sides share: profiles from one search, subscales and questions of the same codes."""
     groups = {side.group for side in sides}
-    scores = {group: [score(group, each) for each in find_subscales(group.round.definition)] for group in groups}
+    scores = {group: [score(group, each) for each in find_subscales(group.definition)] for group in groups}
     measures: dict[Hashable, Measure] = {}
     for number, side in enumerate(sides, 1):
         for key, measure, mean in _measure(side, scores[side.group]):
             if mean:
                 measures.setdefault(key, measure).means.append((number, side, mean))
-    return [measure for measure in measures.values() if len(measure.means) > 1]
+    # If one side's figure rests on too few, the others' would give it away too.
+    return [m for m in measures.values() if len(m.means) > 1 and all(mean.count >= fewest for *_, mean in m.means)]
 
 
 def _measure(side: Side, scores: list[Scores]) -> Iterator[tuple[Hashable, Measure, Mean | None]]:

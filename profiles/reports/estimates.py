@@ -35,5 +35,7 @@ def estimate_mean(values: Floats, variances: Floats, span: tuple[float, float]) 
     if not (count := int(known.sum())):
         return None
     mean, unsure = float(values[known].mean()), float(variances[known].mean())
-    half = stdtrit(count - 1, 0.975) * ((values[known].var(ddof=1) + unsure) / count) ** 0.5 if count > 1 else np.inf
+    # A few who all agree do not prove that everyone would: allow for one answer half the scale away.
+    variance = max(values[known].var(ddof=min(1, count - 1)), ((span[1] - span[0]) / 2) ** 2 / count) + unsure
+    half = stdtrit(count - 1, 0.975) * (variance / count) ** 0.5 if count > 1 else np.inf
     return Mean(mean, max(span[0], mean - half), min(span[1], mean + half), count, unsure > 0, span)

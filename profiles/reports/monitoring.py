@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from questionnaires.anonymity import released
 from questionnaires.models import Origin, Round
 from questionnaires.responses import to_matrix
 
@@ -33,7 +34,7 @@ class Check:
 def monitor_round(round_: Round) -> list[Check]:
     attempts: dict[int, dict[str, list[dict[str, str | None]]]] = defaultdict(lambda: defaultdict(list))
     for origin in (Origin.ADAPTIVE, Origin.FULL_FORM):
-        rows = round_.attempts.finished().filter(origin=origin).order_by("pk")[:MOST_REPLAYED]
+        rows = released(round_).finished().filter(origin=origin).order_by("pk")[:MOST_REPLAYED]
         for reference, answers in rows.values_list("guide_reference", "answers"):
             for model_id in pinned_models(reference).values():
                 attempts[model_id][origin].append(answers)

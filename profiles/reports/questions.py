@@ -10,13 +10,15 @@ from statistics import median
 
 import numpy as np
 
+from questionnaires.anonymity import released
 from questionnaires.definition import Part, Question
 from questionnaires.models import Round
+from questionnaires.responses import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
 from questionnaires.running.writings import Writing
 
 from ..engine.arrays import Floats, Mask
 from .estimates import Mean, estimate_mean
-from .group import DOES_NOT_APPLY, NOT_ASKED, SKIPPED, Group
+from .group import Group
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,14 @@ def question_mean(group: Group, column: int, rows: Mask | slice = slice(None)) -
 def summarise_questions(group: Group, writings: dict[str, list[Writing]]) -> list[tuple[Part, list[Summary]]]:
     return [
         (part, [_summarise(group, question, writings.get(question.code, [])) for question in part.questions])
-        for part in group.round.definition.parts
+        for part in group.definition.parts
     ]
 
 
 def _summarise(group: Group, question: Question, writings: list[Writing]) -> Summary:
     if not question.options:
         return Summary(question, writings)
-    column = group.column(question.code)
+    column = group.columns[question.code]
     cells, totals = group.cells[:, column], group.shares[:, column].sum(axis=0, dtype=float)
     counts = np.bincount(cells[cells >= 0], minlength=len(totals))
     shares = totals / (totals.sum() or 1)
@@ -91,7 +93,7 @@ def _summarise(group: Group, question: Question, writings: list[Writing]) -> Sum
 def examine_questions(round_: Round) -> list[Handling]:
     times: dict[str, list[float]] = defaultdict(list)
     skipped, changed, commented = Counter[str](), Counter[str](), Counter[str]()
-    for answers, routes, comments in round_.attempts.finished().values_list("answers", "routes", "comments"):
+    for answers, routes, comments in released(round_).finished().values_list("answers", "routes", "comments"):
         commented.update(comments.keys())
         for route in routes.values():
             changed.update(route["changed"])

@@ -29,20 +29,22 @@ class Spread:
     total: int
     mean_answered: float
     bars: list[Bar]
+    afterwards: bool  # whether any of them answered before these profiles were in use
 
 
-def spread_profiles(group: Group, rows: Mask | slice = slice(None)) -> list[Spread]:
+def spread_profiles(group: Group, rows: Mask | slice = slice(None), *, fewest: int = 1) -> list[Spread]:
     spreads = []
     for lineage, cohort in {cohort.stored.lineage: cohort for cohort in group.cohorts}.items():
         numbers = group.profiles[lineage][rows]
-        if not (total := int((members := numbers != OTHER_MODEL).sum())):
+        if (total := int((members := numbers != OTHER_MODEL).sum())) < fewest:
             continue
         counts = np.bincount(numbers[members], minlength=cohort.stored.model.profiles + 1).tolist()
         bars = [
             Bar(number, name, counts[number], counts[number] / total, wilson_interval(counts[number] / total, total))
             for number, name in [*enumerate(cohort.stored.names, 1), (UNCLEAR, "")]
         ]
-        columns = [group.column(question.code) for question in cohort.part.modelled]
+        afterwards = any(each.afterwards and each.stored.lineage == lineage for each in group.cohorts)
+        columns = [group.columns[question.code] for question in cohort.part.modelled]
         answered = (group.cells[rows][members][:, columns] >= 0).sum() / total
-        spreads.append(Spread(cohort.part, cohort.stored, total, float(answered), bars))
+        spreads.append(Spread(cohort.part, cohort.stored, total, float(answered), bars, afterwards))
     return spreads

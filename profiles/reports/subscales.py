@@ -1,12 +1,12 @@
 """Subscale scores: the mean of a student's answers to a subscale's questions, reverse-keyed ones turned."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from questionnaires.definition import Definition, Part, Question
-from questionnaires.models import Origin
-from questionnaires.responses import Responses
+from questionnaires.models import Origin, Sample
 
 from ..engine.arrays import Floats, Ints, Mask, row_blocks
 from .estimates import Mean, estimate_mean
@@ -21,6 +21,14 @@ class Subscale:
     part: Part
     name: str
     questions: tuple[Question, ...]
+
+    @property
+    def code(self) -> str:
+        """Its name in the exports' columns."""
+        names = [name for name in dict.fromkeys(question.subscale for question in self.part.questions) if name]
+        words = [re.sub(r"[\W_]+", "_", name.lower()).strip("_")[:24].rstrip("_") for name in names]
+        word = words[index := names.index(self.name)]
+        return f"{self.part.code}__{word if word and words.count(word) == 1 else f'{word}{index + 1}'}"
 
     @property
     def span(self) -> tuple[float, float]:
@@ -68,7 +76,7 @@ def find_subscales(definition: Definition) -> list[Subscale]:
 
 
 def score(group: Group, subscale: Subscale) -> Scores:
-    columns = np.array([group.column(question.code) for question in subscale.questions])
+    columns = np.array([group.columns[question.code] for question in subscale.questions])
     shares, values = group.shares[:, columns], subscale.values(group.shares.shape[2])
     counted = shares.any(axis=2).sum(axis=1)
     means = np.where(counted * 2 >= len(columns), np.tensordot(shares, values, axes=2) / np.maximum(counted, 1), np.nan)
@@ -85,16 +93,11 @@ def score(group: Group, subscale: Subscale) -> Scores:
     return Scores(subscale, means, variances)
 
 
-def measure_reliability(group: Group, subscales: list[Subscale]) -> list[Reliability | None]:
-    """Cronbach's alpha, from complete real answers only: this round's full forms or, failing that, a sample."""
-    sources = [("round", Responses(group.questions, np.maximum(group.cells[group.in_full], -1)))]
-    if (
-        subscales
-        and len(sources[0][1].answers) < ENOUGH_FOR_RELIABILITY
-        and (sample := group.round.questionnaire.samples.last())
-    ):
-        sources.append(("simulated" if sample.origin == Origin.SIMULATED else "sample", sample.responses))
-    source, responses = sources[-1]
+def measure_reliability(group: Group, subscales: list[Subscale], sample: Sample | None) -> list[Reliability | None]:
+    """Cronbach's alpha, from complete real answers only: the group's full forms or, if they are few, the sample's."""
+    source, responses = "round", group.responses.unbiased
+    if subscales and sample and len(responses.answers) < ENOUGH_FOR_RELIABILITY:
+        source, responses = "simulated" if sample.origin == Origin.SIMULATED else "sample", sample.responses.unbiased
     return [_alpha(subscale, responses.aligned(subscale.questions).answers, source) for subscale in subscales]
 
 

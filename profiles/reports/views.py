@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from questionnaires.access import get_questionnaire, may_edit
-from questionnaires.anonymity import reason_to_withhold
+from questionnaires.anonymity import reason_to_withhold, smallest_group
 from questionnaires.models import Round
 from questionnaires.running.counts import count_attempts
 from questionnaires.running.links import student_link
@@ -57,7 +57,7 @@ def show_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
         "parts": states,
         "has_models": any(state.in_use for state in states),
         "readiness": measure_readiness(questionnaire),
-        "samples": questionnaire.samples.only("questionnaire", "name", "origin", "rows"),
+        "samples": questionnaire.samples.light(),
         "rounds": questionnaire.rounds.annotate(finished=finished).order_by("-pk"),
         "fit": questionnaire.fits.under_way().first(),
         "fit_form": FitForm(None, questionnaire=questionnaire),
@@ -91,9 +91,17 @@ def _results(round_: Round) -> dict[str, Any]:
     group, subscales = load_group(round_), find_subscales(round_.definition)
     means = [score(group, subscale).mean() for subscale in subscales]
     return {
+        "shown": len(group.cells),
         "shown_writings": SHOWN_WRITINGS,
-        "spreads": spread_profiles(group),
-        "subscales": list(zip(subscales, means, measure_reliability(group, subscales), strict=True)),
+        "spreads": spread_profiles(group, fewest=smallest_group(round_)),
+        "subscales": list(
+            zip(
+                subscales,
+                means,
+                measure_reliability(group, subscales, round_.questionnaire.samples.light().last()),
+                strict=True,
+            )
+        ),
         "summaries": summarise_questions(group, gather_writings(round_)),
     }
 
@@ -116,23 +124,24 @@ def show_savings(request: HttpRequest, round_: Round) -> HttpResponse:
 
 
 @results_view
-def show_downloads(request: HttpRequest, round_: Round) -> HttpResponse:
-    return render_round(request, round_, "reports/downloads.html")
-
-
-@results_view
 def compare_groups(request: HttpRequest, round_: Round) -> HttpResponse:
     backgrounds = {q.code: q for q in round_.definition.questions if q.background and q.options}
     others = round_.questionnaire.rounds.filter(simulated=round_.simulated).exclude(pk=round_.pk)
     rounds = {str(other.pk): other for other in others}
     chosen, sides, held_back = request.GET.get("by", ""), list[comparison.Side](), False
     if chosen in backgrounds:
-        sides, held_back = comparison.split_group(load_group(round_), backgrounds[chosen])
+        sides, held_back = comparison.split_group(load_group(round_), backgrounds[chosen], named=round_.named)
     elif chosen in rounds and not (held_back := bool(reason_to_withhold(rounds[chosen]))):
-        sides = [comparison.whole(load_group(each)) for each in (round_, rounds[chosen])]
+        sides = [comparison.whole(load_group(each), each.name) for each in (round_, rounds[chosen])]
+    fewest = max(smallest_group(each) for each in (round_, rounds.get(chosen, round_)))
     context = {"backgrounds": backgrounds, "rounds": rounds, "chosen": chosen, "held_back": held_back}
     return render_round(
-        request, round_, "reports/compare.html", sides=sides, measures=comparison.compare(sides), **context
+        request,
+        round_,
+        "reports/compare.html",
+        sides=sides,
+        measures=comparison.compare(sides, fewest=fewest),
+        **context,
     )
 
 

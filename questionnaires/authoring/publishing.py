@@ -22,6 +22,13 @@ class Change:
     part: Part
 
     @property
+    def only_names(self) -> bool:
+        """Whether it only gives words to what an import left as bare codes."""
+        bare = [self.old.code, *(option.code for option in self.old.options)]
+        pairs = zip(_wording(self.old), _wording(self.new), bare, strict=False)
+        return all(old in (new, fold(code)) for old, new, code in pairs)
+
+    @property
     def breaks(self) -> bool:
         """Whether earlier answers cannot be read as answers to the new question, whatever it means."""
         old, new = ([fold(option.label) for option in question.options] for question in (self.old, self.new))
@@ -69,7 +76,7 @@ def find_changes(questionnaire: Questionnaire) -> Changes:
     kept = [replace(p, questions=tuple(q for q in p.questions if q not in [c.new for c in broken])) for p in new.parts]
     keeping = {part.code for part in kept if _has_model(questionnaire, part)}
     return Changes(
-        reworded=[change for change in changed if not change.breaks],
+        reworded=[change for change in changed if not (change.breaks or change.only_names)],
         broken=broken,
         added=[question for question in new.questions if question.code not in old.by_code],
         removed=[question for question in old.questions if question.code not in new.by_code],

@@ -7,36 +7,78 @@ from django.utils.translation import gettext_lazy as _
 
 from ..errors import InputError
 from ..models import Upload
+from .limits import check_size
 from .reading import Corrections
-from .tables import Table, check_size, read_table
+from .roles import Role
+from .tables import Table
+from .text import ENCODINGS
+from .values import split_scale
+
+ROLE_NAMES = {
+    Role.QUESTION: _("Question"),
+    Role.CHOICE: _("Question, options in no order"),
+    Role.BACKGROUND: _("Background"),
+    Role.KEY: _("Pseudonymous key"),
+    Role.IGNORE: _("Ignore"),
+}
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("File of responses"),
-        help_text=_("CSV with a header row, then a row for each respondent and a column for each question."),
+        help_text=_(
+            "CSV, Excel, OpenDocument or SPSS, with a row for each respondent. Exports from Google Forms, "
+            "Microsoft Forms, Qualtrics, LimeSurvey, SurveyMonkey and Moodle work as they are."
+        ),
         max_length=255,
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt"}),
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,.sav"}),
     )
 
     def clean_file(self) -> UploadedFile:
-        file = self.cleaned_data["file"]
         try:
-            check_size(file.size)
-            self.content = file.read()
-            read_table(self.content)
+            check_size(self.cleaned_data["file"].size)
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
-        return file
+        return self.cleaned_data["file"]
+
+
+class QuestionsForm(UploadForm):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.fields["file"].label, self.fields["file"].help_text = _("File of questions"), ""
+
+
+class SourceForm(forms.Form):
+    """What decides how the file's bytes are read at all."""
+
+    encoding = forms.ChoiceField(
+        label=_("Encoding, if letters look wrong"),
+        choices=[("", _("As detected")), *((name, name.removesuffix("-sig")) for name in ENCODINGS)],
+        required=False,
+    )
+
+    def __init__(self, data: Any, *, upload: Upload, sheets: list[str]) -> None:
+        super().__init__(data, initial={"encoding": upload.encoding, "sheet": upload.sheet})
+        if sheets:
+            choices = [(name, name) for name in sheets]
+            self.fields = {"sheet": forms.ChoiceField(label=_("Sheet"), choices=choices)} if len(sheets) > 1 else {}
 
 
 class PreviewForm(forms.Form):
     title = forms.CharField(label=_("Title of the questionnaire"), help_text=_("Students see it."), max_length=200)
     missing = forms.CharField(
         label=_("Other values that mean no answer"),
-        help_text=_("Separate them with semicolons, such as: 0; don’t know"),
+        help_text=_("Separate them with semicolons, such as: 0; no idea"),
         required=False,
     )
+    orders = forms.CharField(
+        label=_("Scales whose order was not recognised"),
+        help_text=_("One on each line, lowest first, such as: Cold | Mild | Hot"),
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    drop_preview = forms.BooleanField(label=_("Leave out previews, tests and spam"), required=False)
+    drop_flat = forms.BooleanField(label=_("Leave out rows with one answer throughout"), required=False)
 
     def __init__(self, data: Any, *, upload: Upload, table: Table) -> None:
         super().__init__(data, initial={"title": PurePath(upload.name).stem.replace("_", " ")[:200]})
@@ -44,14 +86,22 @@ class PreviewForm(forms.Form):
         if upload.questionnaire_id:
             del self.fields["title"]
 
-    @property
-    def corrections(self) -> Corrections:
-        """A box counts as a correction once it differs from what the reader chose."""
-        ticked = {number for number in self.numbers if f"use-{number}" in self.data}
-        offered = {number for number in self.numbers if f"offered-{number}" in self.data}
-        return Corrections(ignore=offered - ticked, keep=ticked, missing=self.data.get("missing", "").split(";"))
+    def typed(self, name: str) -> dict[int, str]:
+        texts = {number: self.data.get(f"{name}-{number}", "") for number in self.numbers}
+        return {
+            number: " ".join(text.replace("\0", "").split())[:200] for number, text in texts.items() if text.strip()
+        }
 
     @property
-    def parts(self) -> dict[int, str]:
-        titles = {number: self.data.get(f"part-{number}", "") for number in self.numbers}
-        return {number: " ".join(title.replace("\0", "").split())[:200] for number, title in titles.items()}
+    def corrections(self) -> Corrections:
+        """A column's role is posted only where it differs from the reader's guess."""
+        return Corrections(
+            roles={number: Role(role) for number, role in self.typed("role").items() if role in tuple(Role)},
+            codes=self.typed("code"),
+            reversed=self.typed("reversed").keys(),
+            missing=self.data.get("missing", "").split(";"),
+            orders=[
+                split_scale(line) for line in self.data.get("orders", "").replace("\0", "").splitlines() if line.strip()
+            ],
+            drop=[kind for kind in ("preview", "flat") if f"drop_{kind}" in self.data],
+        )

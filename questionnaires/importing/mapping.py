@@ -1,12 +1,14 @@
 """Matching a file's columns and values to questions that exist."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from django.utils.translation import gettext as _
 
 from ..definition import Question, fold
+from ..errors import InputError
 from .numeric import is_run
 from .options import find_scales
 from .scales import Scale, Seen
@@ -21,18 +23,25 @@ class ValueMatch:
     note: str = ""
 
 
-def match_columns(columns: Sequence[Column], questions: Sequence[Question]) -> list[Question | None]:
-    """Each column's question, by wording or else by code. Equal headers are matched in their order."""
-    matches: list[Question | None] = [None] * len(columns)
-    free = list(questions)
-    for attribute in ("text", "code"):
+def match_columns(
+    columns: Sequence[Column], questions: Sequence[Question], codes: Mapping[int, str]
+) -> list[Question | None]:
+    """Each column's question: as the user says, else by wording, else by code. Equal ones match in order."""
+    by_code = {fold(question.code): question for question in questions}
+    if unknown := [code for code in codes.values() if fold(code) not in by_code]:
+        raise InputError(_("No question has the code “%(code)s”.") % {"code": unknown[0]})
+    if len(set(map(fold, codes.values()))) < len(codes):
+        raise InputError(_("Two columns cannot answer the same question."))
+    matches = [by_code.get(fold(codes.get(column.number, ""))) for column in columns]
+    for attribute, alias in product(("text", "code"), range(max((len(c.aliases) for c in columns), default=0))):
         waiting: dict[str, list[Question]] = {}
-        for question in free:
-            waiting.setdefault(_plain(getattr(question, attribute)), []).append(question)
+        taken = {match.code for match in matches if match}
+        for question in questions:
+            if question.code not in taken:
+                waiting.setdefault(_plain(getattr(question, attribute)), []).append(question)
         for index, column in enumerate(columns):
-            if matches[index] is None and (candidates := waiting.get(_plain(column.header))):
-                matches[index] = found = candidates.pop(0)
-                free.remove(found)
+            if matches[index] is None and (candidates := waiting.get(_plain(column.aliases[alias]))):
+                matches[index] = candidates.pop(0)
     return matches
 
 
@@ -40,9 +49,9 @@ def _plain(header: str) -> str:
     return fold(header).rstrip(".?!: ")
 
 
-def match_values(columns: Sequence[tuple[Seen, Question]]) -> list[ValueMatch]:
+def match_values(columns: Sequence[tuple[Seen, Question]], orders: Sequence[Sequence[str]]) -> list[ValueMatch]:
     """Values are options' labels or codes. A scale coded another way throughout is matched step by step."""
-    scales = find_scales([seen for seen, _question in columns])
+    scales = find_scales([seen for seen, _question in columns], orders)
     pairs = [(tuple(scale.options), question.options) for scale, (_seen, question) in zip(scales, columns, strict=True)]
     alike, sharing = Counter(pairs), Counter(options for _keys, options in pairs)
     return [
@@ -55,6 +64,10 @@ def _match(seen: Seen, scale: Scale, question: Question, *, is_usual: bool) -> V
     named = {read_value(option.code): position for position, option in enumerate(question.options)}
     named |= {read_value(option.label): position for position, option in enumerate(question.options)}
     named.pop("", None)
+    # A file's own value labels say more than its codes, which may run the other way.
+    declared = {key: read_value(seen.spellings[key]) for key in seen.counts}
+    if any(key != label for key, label in declared.items()) and set(declared.values()) <= named.keys():
+        return ValueMatch({key: named[label] for key, label in declared.items()}, [])
     if is_usual and not scale.options.keys() <= named.keys() and _is_recoding(scale, question, named):
         note = _("Matched step by step: %(pairs)s.") % {
             "pairs": ", ".join(

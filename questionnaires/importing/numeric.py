@@ -79,7 +79,9 @@ def _complete(counts: Counts, spans: dict[Span, list[Counts]], used: set[float])
     start, end = next((span for span in wider if _may_share(counts, spans[low, high], spans[span], span)), (low, high))
     if start in (2, 3) and end <= 10:
         start = 1
-    return [n for n in range(int(start), int(end) + 1) if n in used or n < low]
+    # Some scales have no 0 between their halves, and some count in twos.
+    gaps = {0} if len(used) < 3 or len({n % 2 for n in used}) > 1 else set(range(int(low), int(high)))
+    return [n for n in range(int(start), int(end) + 1) if n in used or n not in gaps]
 
 
 def _may_share(counts: Counts, alike: list[Counts], wider: list[Counts], span: Span) -> bool:

@@ -1,6 +1,8 @@
-"""Which columns are not questions. They may identify people, so they are ignored by default."""
+"""What each column is for. Those that may identify people are ignored by default."""
 
 import re
+from collections.abc import Sequence
+from enum import StrEnum
 
 from django.utils.translation import gettext as _
 
@@ -10,41 +12,86 @@ from .scales import Seen
 from .tables import Column
 from .values import as_number
 
+
+class Role(StrEnum):
+    QUESTION = "question"
+    CHOICE = "choice"  # a question whose options have no order, whatever they look like
+    BACKGROUND = "background"
+    KEY = "key"
+    IGNORE = "ignore"
+
+
 # Whole headers, without spaces and punctuation.
 ABOUT_THE_RESPONSE = re.compile(
     r"(respondent|response|student|participant|subject|user|case|record|row|person|collector|session)"
-    r"(id|number|no|nr|code|key)?|id|nr|index|unnamed0|token|seed"
+    r"(id|code|key|set|type|number|no|nr)?|id(number)?|nr|index|unnamed0|token|seed|customdata\d*|rightanswer\d+"
     r"|(your|recipient)?(first|last|full|given|family|sur|user|student)?name|pupil|(your|recipient)?email(address)?|phone"
-    r"|ip(address|addr)?|location(latitude|longitude)|externalreference"
+    r"|ip(address|addr)?|location(latitude|longitude|accuracy)|external(data)?reference|ref(errer)?url"
     r"|(start|end|recorded|submit|completion|lastmodified)?(date|time)(stamp|started|submitted|lastaction|taken)?"
-    r"|(submitted|started)on|completed|finished|status|state|progress|duration(inseconds)?|lastpage"
-    r"|(start|user)language|distributionchannel|institution|department|course|totalpoints|(total)?score|grade\d+"
-    r"|nimi|etunimi|sukunimi|sähköposti(osoite)?|aikaleima|nombre|apellidos?|correo(electrónico)?|marcatemporal"
-    r"|vorname|nachname|emailadresse|zeitstempel|nom|prénom|adresseemail|horodateur"
+    r"|(submitted|started)on|completed?|finished|status|state|progress|duration(inseconds)?|lastpage"
+    r"|(start|user)?language|distributionchannel|institution|department|course|totalpoints|(total)?score|grade\d+"
+    r"|quizfeedback|qrecaptchascore"
+    r"|nimi|etunimi|sukunimi|sähköposti(osoite)?|aikaleima|tunnus|nombre|apellidos?|correo(electrónico)?|marcatemporal"
+    r"|vorname|nachname|emailadresse|zeitstempel|antwortid|letzteseite|startsprache|gesamtpunktzahl"
+    r"|nom|prénom|adresseemail|adressedemessagerie|horodateur|dernièrepage|languededépart"
 )
-PERSONAL_VALUE = re.compile(r"\S+@\S+\.\S+|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}.*|\d{1,2}:\d\d.*")
+BACKGROUND = re.compile(
+    r"(whatis)?(your)?(gender|sex|age(group)?|year(ofstudy|group)?|class|groups?|faculty|programme|major|country)"
+    r"|sukupuoli|ikä|vuosikurssi|ryhmä|género|sexo|edad|grupo|geschlecht|alter|gruppe|sexe|genre|âge|groupe"
+)
+PERSONAL_VALUE = re.compile(r"\S+@\S+\.\S+|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}.*|\d{1,2}:\d\d.*|(\d{1,3}\.){3}\d{1,3}")
 
 
-def reason_to_ignore(column: Column, seen: Seen) -> str:
-    """Why the column does not look like a question, or "" if it does."""
-    if ABOUT_THE_RESPONSE.fullmatch(re.sub(r"[\W_]", "", fold(column.header))):
+def guess_roles(columns: Sequence[tuple[Column, Seen]]) -> list[tuple[Role, str]]:
+    """Each column's role and, if it is ignored, the reason."""
+    reasons = [_reason_to_ignore(column, seen) for column, seen in columns]
+    # Survey tools put their metadata first, so what stands amid it is metadata in a language not known here.
+    timed = [i for i, (_column, seen) in enumerate(columns[:20]) if _is_personal(seen)]
+    block = max((i for i in timed if sum(map(bool, reasons[: i + 1])) > 0.6 * (i + 1)), default=-1)
+    reasons = [
+        reason or (_("it describes the respondent or the response") if i < block else "")
+        for i, reason in enumerate(reasons)
+    ]
+    return [
+        (Role.IGNORE if reason else Role.BACKGROUND if _is_called(column, BACKGROUND) else Role.QUESTION, reason)
+        for (column, _seen), reason in zip(columns, reasons, strict=True)
+    ]
+
+
+def _is_called(column: Column, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.fullmatch(re.sub(r"[\W_]", "", fold(name))) for name in (column.header, column.wording))
+
+
+def _is_personal(seen: Seen) -> bool:
+    return sum(bool(PERSONAL_VALUE.fullmatch(key)) for key in seen.counts) * 2 > len(seen.counts)
+
+
+def _reason_to_ignore(column: Column, seen: Seen) -> str:
+    if column.aside:
+        return column.aside
+    if _is_called(column, ABOUT_THE_RESPONSE):
         return _("it describes the respondent or the response")
     if not seen.counts:
         return _("it is empty")
-    if len(seen.counts) > MOST_OPTIONS:
+    if len(seen.spellings) > MOST_OPTIONS:
         return _("it has more than %(most)d different values") % {"most": MOST_OPTIONS}
-    if sum(bool(PERSONAL_VALUE.fullmatch(key)) for key in seen.counts) * 2 > len(seen.counts):
+    if _is_personal(seen):
         return _("it holds times or addresses")
-    if not column.header:
+    if not column.wording:
         return _("it has no header")
-    if _is_mostly_distinct(seen):
-        return _("few rows share a value, as with names, numbers of students and free text")
-    return ""
+    return "" if column.labels else _odd_values(seen)
 
 
-def _is_mostly_distinct(seen: Seen) -> bool:
-    unknown = [key for key in seen.counts if find_step(key) is None and abs(as_number(key) or 0) > 999]
-    unknown += [key for key in seen.counts if find_step(key) is None and as_number(key) is None and len(key) > 3]
-    if len(unknown) * 2 <= len(seen.counts):
-        return len(seen.counts) > max(11, 0.8 * seen.counts.total())
-    return len(seen.counts) == seen.counts.total() > 4 or len(seen.counts) > max(7, seen.counts.total() / 3)
+def _odd_values(seen: Seen) -> str:
+    numbers, distinct, total = [as_number(key) for key in seen.counts], len(seen.counts), seen.counts.total()
+    words = [key for key, number in zip(seen.counts, numbers, strict=True) if number is None and find_step(key) is None]
+    if distinct == len(words) == 1 and total > 4 and not re.fullmatch(r"[a-z]{0,3}\d+|[a-z]", words[0]):
+        return _("it says the same in every row")
+    unknown = sum(len(word) > 3 for word in words) + sum(abs(number or 0) > 9999 for number in numbers)
+    many = (
+        distinct > max(11, 0.8 * total)
+        if unknown * 2 <= distinct
+        else distinct == total > 4 or distinct > max(7, total / 3)
+    )
+    essays = unknown * 2 > distinct and distinct == total and max(map(len, seen.counts)) > 25
+    return _("few rows share a value, as with names, numbers of students and free text") if many or essays else ""

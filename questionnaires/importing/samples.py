@@ -1,6 +1,7 @@
 """Turning a confirmed upload into a sample."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -9,37 +10,54 @@ from ..authoring.publishing import create_questionnaire
 from ..definition import Definition, Part, Question, fold
 from ..errors import InputError
 from ..models import Questionnaire, Sample, Upload
+from ..responses import Responses
 from .reading import Corrections, Reading, read_responses
 from .tables import Table
 
 
 def read_upload(upload: Upload, table: Table, corrections: Corrections) -> Reading:
-    onto = [q for q in upload.questionnaire.definition.questions if q.options] if upload.questionnaire else None
+    onto = upload.questionnaire.definition.with_options if upload.questionnaire else None
     return read_responses(table, corrections, onto=onto)
 
 
 def import_sample(upload: Upload, reading: Reading, *, title: str, parts: Mapping[int, str]) -> Sample:
     """Store the sample and forget the upload, in one commit. `parts` has a title by column number."""
-    sample = Sample.pack(reading.responses(), reading.table.lines, name=upload.name)
+    column, lines = reading.key_column, reading.table.lines[reading.kept]
+    keys = [column.values[cell].strip()[:200] for cell in column.cells[reading.kept]] if column else []
+    cells = Responses(reading.questions, reading.cells)
+    sample = Sample.pack(cells, lines, origins=reading.origins, keys=keys, name=upload.name)
     if upload.questionnaire:
         _refuse_repeat(upload.questionnaire, sample)
     with transaction.atomic():
         if not Upload.objects.filter(pk=upload.pk).delete()[0]:
             raise InputError(_("This file has just been imported."))
-        sample.questionnaire = upload.questionnaire or create_questionnaire(
-            _define(reading, title, parts), owner_id=upload.owner_id
+        sample.attach(
+            upload.questionnaire or create_questionnaire(_define(reading, title, parts), owner_id=upload.owner_id)
         )
-        sample.save()
     return sample
 
 
 def _refuse_repeat(questionnaire: Questionnaire, sample: Sample) -> None:
     questions = questionnaire.definition.questions
-    answers = sample.responses.aligned(questions).answers
-    for earlier in questionnaire.samples.filter(rows=sample.rows):
-        if (earlier.responses.aligned(questions).answers == answers).all():
-            message = _("These responses were already imported from “%(name)s”; they would count twice.")
+    rows = _count_rows(sample, questions)
+    for earlier in questionnaire.samples.all():
+        theirs = _count_rows(earlier, questions)
+        shared = (rows & theirs).total()
+        # A later export of the same form holds all of the earlier one. On a short form, equal rows are chance.
+        if rows == theirs or (shared >= 0.9 * min(rows.total(), theirs.total()) and _are_distinctive(rows, theirs)):
+            message = _(
+                "These responses were already imported from “%(name)s”; "
+                "they would count twice. Delete that import first, or leave its rows out of this file."
+            )
             raise InputError(message % {"name": earlier.name})
+
+
+def _count_rows(sample: Sample, questions: Sequence[Question]) -> Counter[bytes]:
+    return Counter(map(bytes, sample.responses.aligned(questions).answers))
+
+
+def _are_distinctive(*samples: Counter[bytes]) -> bool:
+    return all(len(rows) >= max(5, 0.8 * rows.total()) for rows in samples)
 
 
 def _define(reading: Reading, title: str, parts: Mapping[int, str]) -> Definition:

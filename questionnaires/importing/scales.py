@@ -11,7 +11,8 @@ class Seen:
     """One column's answers, by key."""
 
     counts: Counter[str]
-    spellings: dict[str, str]
+    spellings: dict[str, str]  # with options that the file declares and nobody chose
+    nominal: bool = False  # as the file declares
 
     def is_rare(self, key: str) -> bool:
         total = self.counts.total()

@@ -1,43 +1,68 @@
-"""From a file's bytes to a header and columns of text."""
+"""From a file's rows to columns under their headers."""
 
-import csv
-import io
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, count, islice, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, dropwhile, islice, pairwise, tee
+from typing import Any
 
-import chardet
 import numpy as np
-from clevercsv import Detector
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from ..definition import fold
 from ..errors import InputError
+from . import limits
+from .lexicon import find_step
+from .values import as_number, read_value
 
-MOST_BYTES = 300 * 2**20
-MOST_ROWS = 500_000
-MOST_COLUMNS = 2000
-MOST_CELLS = 40_000_000
-SEPARATORS = [",", ";", "\t", "|"]
 LEADING_ROWS = 30  # within which the header must stand
+# SurveyMonkey's second header row, where a question has no rows of its own.
+FILLERS = frozenset({"response", "open-ended response", "other (please specify)"})
 
-Row = tuple[int, list[str]]  # with its line in the file
+Row = tuple[int, Sequence[object]]  # with its line in the file
+Progress = Callable[[float], None]
+
+
+def ignore_progress(share: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Iterator[Row]
+    length: int  # about how many
+    notes: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)  # of all the workbook's sheets
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     number: int  # from 1
     header: str
-    values: list[str]  # the distinct cells, in order of first appearance in the file
-    counts: list[int]
+    values: list[str]  # the distinct cells
     cells: NDArray[np.integer]  # for each row, an index into the values
+    second_header: str = ""
+    # What the file's layout or format says of the column.
+    code: str = ""
+    wording: str = ""
+    aliases: list[str] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)  # by value, in order; unchosen ones too
+    missing: list[str] = field(default_factory=list)
+    nominal: bool = False
+    aside: str = ""  # why it is no question
 
     @property
     def name(self) -> str:
-        return self.header or _("Column %(number)d") % {"number": self.number}
+        return self.wording or self.header or _("Column %(number)d") % {"number": self.number}
+
+    @property
+    def counts(self) -> list[int]:
+        return np.bincount(self.cells, minlength=len(self.values)).tolist()
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        return np.array([bool(test(value)) for value in self.values])[self.cells]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,113 +70,125 @@ class Table:
     columns: list[Column]
     lines: NDArray[np.integer]  # where each row stands in the file
     notes: list[str]
+    sheets: list[str] = field(default_factory=list)
 
     def first_line(self, column: Column, value: str) -> int:
         return int(self.lines[np.argmax(column.cells == column.values.index(value))])
 
+    def named(self, header: str) -> Column | None:
+        return next((column for column in self.columns if fold(column.header) == fold(header)), None)
 
-def check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(_("The file is larger than the limit of %(most)d MB.") % {"most": MOST_BYTES // 2**20})
-
-
-def read_table(content: bytes) -> Table:
-    check_size(len(content))
-    rows, notes = _read_rows(_decode(content)), list[str]()
-    leading = list(islice(rows, LEADING_ROWS))
-    start = _find_header(leading)
-    if titles := [str(line) for line, cells in leading[:start] if _filled(cells)]:
-        notes.append(_("Read as a title and left out: line %(lines)s.") % {"lines": ", ".join(titles)})
-    return _collect(leading[start][1], chain(leading[start + 1 :], rows), notes)
+    def keeping(self, rows: NDArray[np.bool_]) -> "Table":
+        columns = [replace(column, **_index(column.cells[rows], column.values)) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows])
 
 
-def _decode(content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise InputError(_("This is not a text file. Save it as CSV, and try again."))
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        message = _("Line %(line)d is not valid %(encoding)s text. The file may be cut short or damaged.")
-        raise InputError(message % {"line": content.count(b"\n", 0, error.start) + 1, "encoding": encoding}) from error
+def as_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return "" if np.isnan(cell) else np.format_float_positional(cell, trim="-")
+    return "" if cell is None else str(cell).replace("\0", "")
 
 
-def _read_rows(text: str) -> Iterator[Row]:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=_find_separator(text), strict=True, skipinitialspace=True
+def read_sheet(sheet: Sheet, progress: Progress, *, responses: bool = True) -> Table:
+    rows, ahead = tee(dropwhile(lambda row: not _filled(row[1]), sheet.rows))
+    leading = [row for row in islice(ahead, LEADING_ROWS) if _filled(row[1])]
+    del ahead
+    start, notes = _find_header(leading), list(sheet.notes)
+    if start:
+        lines = ", ".join(str(line) for line, _cells in leading[:start])
+        notes.append(_("Read as a title and left out: line %(lines)s.") % {"lines": lines})
+    texts = [[" ".join(as_text(cell).split()) for cell in cells] for _line, cells in leading[start:]]
+    depth = _count_header_rows(texts) if responses else 1
+    width = max(map(len, texts[:depth]))
+    header, second = (row + [""] * (width - len(row)) for row in (texts[0], texts[1] if depth > 1 else []))
+    repeats = [cells for _line, cells in leading[start : start + depth]]
+    table = collect(
+        header, dropwhile(lambda row: row[0] <= leading[start + depth - 1][0], rows), sheet.length, progress, repeats
     )
-    line = 1
-    try:
-        for cells in reader:
-            if len(cells) > MOST_COLUMNS:
-                message = _("Line %(line)d has %(count)d columns; the limit is %(most)d.")
-                raise InputError(message % {"line": line, "count": len(cells), "most": MOST_COLUMNS})
-            if cells:
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        message = _("Line %(line)d cannot be read (%(cause)s). Look for a quotation mark without its pair.")
-        raise InputError(message % {"line": line, "cause": error}) from error
+    if responses:
+        _check_header(table.columns)
+    columns = [replace(column, second_header=text) for column, text in zip(table.columns, second, strict=True)]
+    return Table(columns, table.lines, notes + table.notes, sheet.names)
 
 
-def _find_separator(text: str) -> str:
-    sample = "\n".join(text[:50_000].splitlines()[:LEADING_ROWS])
-    dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample.strip() else None
-    return dialect.delimiter if dialect and dialect.delimiter else ","
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+def _filled(cells: Iterable[object]) -> int:
+    return sum(bool(as_text(cell).strip()) for cell in cells)
 
 
 def _find_header(leading: list[Row]) -> int:
     """Titles and notes above the header fill a cell or two, far fewer than the table's rows."""
     filled = [_filled(cells) for _line, cells in leading]
-    widest = max(filled, default=0)
-    if not widest:
+    if not filled:
         raise InputError(_("The file is empty."))
-    return next(row for row, cells in enumerate(filled) if cells > 2 or cells * 2 > widest)
+    return next(row for row, cells in enumerate(filled) if cells > 2 or cells * 2 > max(filled))
 
 
-def _collect(header: list[str], rows: Iterator[Row], notes: list[str]) -> Table:
-    width, repeated = len(header), 0
-    ids: dict[str, int] = defaultdict(count().__next__)
+def _count_header_rows(rows: list[list[str]]) -> int:
+    """Qualtrics and SurveyMonkey have a second header row, and Qualtrics often a third of JSON."""
+    if len(rows) > 2 and all('"ImportId"' in cell or "'ImportId'" in cell for cell in rows[2] if cell):
+        return 3
+    # Under one stem, a column for each option, while the metadata has nothing in this row.
+    under_stems = [below for above, below in zip(*rows[:2], strict=False) if below and not above] if rows[1:] else []
+    if len(under_stems) > 1 and not rows[1][0]:
+        return 2
+    votes = []
+    for cell, *below in zip(*rows[1:], strict=False) if len(rows) > 2 else ():
+        keys = [key for key in map(read_value, below) if key]
+        closed = all(map(_is_answer, keys)) or len(set(keys)) * 2 <= len(keys)
+        if (key := read_value(cell)) and closed:
+            votes.append("" if _is_answer(key) or key in keys else key)
+    titles = [vote for vote in votes if vote and vote not in FILLERS]
+    distinct = len(set(titles)) * 2 > len(titles) and (len(titles) > 1 or any(len(title) > 20 for title in titles))
+    return 2 if sum(map(bool, votes)) > 0.7 * len(votes) and (distinct or not titles) else 1
+
+
+def _is_answer(key: str) -> bool:
+    return as_number(key) is not None or find_step(key) is not None
+
+
+def collect(
+    header: Sequence[str],
+    rows: Iterable[Row],
+    length: int,
+    progress: Progress,
+    repeats: Sequence[Sequence[object]] = (),
+) -> Table:
+    """Each distinct cell is held once, so memory goes with the number of cells and not with their text."""
+    width, repeated, most = len(header), 0, limits.most_rows(len(header))
+    limits.check_shape(0, width)
+    ids: dict[object, int] = defaultdict(count().__next__)
     cells, lines = array("i"), array("i")
-    most_rows = min(MOST_ROWS, MOST_CELLS // width)
     for line, row in rows:
-        if row == header:
+        if row in repeats:
             repeated += 1
         elif len(row) == width or _filled(row):
             cells.extend(map(ids.__getitem__, row if len(row) == width else _fit_row(row, width, line)))
             lines.append(line)
-            if len(lines) > most_rows:
-                message = _("The file has more than %(most)d rows, the limit for %(width)d columns.")
-                raise InputError(message % {"most": most_rows, "width": width})
-    if repeated:
-        notes.append(_("Rows that repeat the header, left out: %(count)d.") % {"count": repeated})
+            if len(lines) > most or len(lines) % 2000 == 0:
+                limits.check_shape(len(lines), width)
+                progress(min(1, len(lines) / length))
     if not lines:
         raise InputError(_("The file has a header but no responses."))
-    grid, texts = np.array(cells, dtype=np.int32).reshape(-1, width), list(ids)
-    columns = [_column(number, header[number - 1], grid[:, number - 1], texts) for number in range(1, width + 1)]
-    _check_header(columns)
+    grid, texts = np.frombuffer(cells, dtype=np.intc).reshape(-1, width), list(map(as_text, ids))
+    columns = [Column(index + 1, name, **_index(grid[:, index], texts)) for index, name in enumerate(header)]
+    notes = [_("Rows that repeat the header, left out: %(count)d.") % {"count": repeated}] if repeated else []
     return Table(columns, np.array(lines), notes)
 
 
-def _fit_row(row: list[str], width: int, line: int) -> list[str]:
+def _fit_row(row: Sequence[object], width: int, line: int) -> list[object]:
     """Spreadsheets leave out a row's empty last cells, or add some."""
     if _filled(row[width:]):
         message = _("Line %(line)d has %(count)d cells, but the header has %(width)d.")
         raise InputError(message % {"line": line, "count": len(row), "width": width})
-    return row[:width] + [""] * (width - len(row))
+    return [*row[:width], *[""] * (width - len(row))]
 
 
-def _column(number: int, header: str, ids: NDArray[np.integer], texts: list[str]) -> Column:
+def _index(ids: NDArray[np.integer], texts: list[str]) -> dict[str, Any]:
     counts = np.bincount(ids)
     present = np.flatnonzero(counts)
     index = np.zeros(len(counts), dtype=np.min_scalar_type(len(present)))
     index[present] = np.arange(len(present))
-    title = " ".join(header.replace("\0", "").split())
-    return Column(number, title, [texts[i] for i in present], counts[present].tolist(), index[ids])
+    return {"values": [texts[i] for i in present], "cells": index[ids]}
 
 
 def _check_header(columns: list[Column]) -> None:

@@ -1,5 +1,6 @@
 """What one cell says: nothing, a number or a label."""
 
+import html
 import re
 
 import numpy as np
@@ -12,12 +13,22 @@ NO_ANSWER_WORDS = frozenset(
     "|sans réponse|non applicable".split("|")
 )
 DASHES = {"-": "-", "–": "-", "--": "--"}
+DEFUSED = re.compile(r"^'(?=\s*[=+\-@])")
 NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]?0?\d)?")
+
+
+def tidy(cell: str) -> str:
+    """Without the HTML entities of web forms, or the apostrophe that keeps a spreadsheet from running a cell."""
+    return " ".join(DEFUSED.sub("", html.unescape(cell) if ";" in cell else cell).split())
+
+
+def split_scale(text: str) -> list[str]:
+    return [label for part in text.split("|") if (label := " ".join(part.split()))]
 
 
 def read_value(cell: str) -> str:
     """The cell's key: equal for all spellings of one answer, and "" for no answer."""
-    key = fold(cell.replace("\0", ""))
+    key = fold(tidy(cell))
     if key in NO_ANSWER_WORDS or key.rstrip(".") in NO_ANSWER_WORDS:
         return ""
     if NUMBER.fullmatch(key := key.replace("−", "-")):

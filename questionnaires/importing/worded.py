@@ -39,8 +39,8 @@ def _off_scale(seen: Seen) -> frozenset[str]:
 
 
 def _without(seen: Seen, keys: frozenset[str]) -> Seen:
-    kept = [key for key in seen.counts if key not in keys]
-    return Seen(Counter({key: seen.counts[key] for key in kept}), {key: seen.spellings[key] for key in kept})
+    counts = Counter({key: count for key, count in seen.counts.items() if key not in keys})
+    return Seen(counts, {key: label for key, label in seen.spellings.items() if key not in keys})
 
 
 def _belongs(seen: Seen, group: dict[str, str]) -> bool:
@@ -48,7 +48,7 @@ def _belongs(seen: Seen, group: dict[str, str]) -> bool:
     if own == group.keys():
         return True
     # Yes and no, answered by many, are not a longer scale whose middle went unused.
-    if len(own) == 2 < len(group) and min(seen.counts.values()) > 10 and find_steps([*own, "maybe"]):
+    if len(own) == 2 < len(group) and min(seen.counts.values(), default=0) > 10 and find_steps([*own, "maybe"]):
         return False
     letters = all(map(_is_letter, own | group.keys()))
     return len(shared) * 2 >= len(own) and (letters or _order(list(own | group.keys())) is not None)
@@ -104,7 +104,7 @@ def _is_letter(key: str) -> bool:
 
 def _stray(seen: Seen) -> str | None:
     words = [key for key in seen.counts if as_number(key) is None]
-    if sum(seen.counts[word] for word in words) * 2 < seen.counts.total():
+    if words and sum(seen.counts[word] for word in words) * 2 < seen.counts.total():
         return words[0]
     unknown = [key for key in seen.counts if find_step(key) is None]
     known = [key for key in seen.counts if key not in unknown]

@@ -2,7 +2,7 @@ from .attempts import Attempt
 from .origins import Origin
 from .questionnaires import Questionnaire, Role, Share, Version, load_definition
 from .rounds import Access, Round, Seat, Showing
-from .samples import Sample, Upload
+from .samples import Sample, Upload, UploadData
 
 __all__ = [
     "Access",
@@ -16,6 +16,7 @@ __all__ = [
     "Share",
     "Showing",
     "Upload",
+    "UploadData",
     "Version",
     "load_definition",
 ]

@@ -1,6 +1,8 @@
 import zlib
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from datetime import timedelta
+from itertools import compress
 from typing import Any, Self
 
 import msgspec
@@ -10,24 +12,35 @@ from django.db import models
 from django.utils import timezone
 
 from ..definition import Question
-from ..responses import Responses
+from ..responses import NO_ANSWER, ORIGINS, Responses
 from .origins import Origin
-from .questionnaires import Questionnaire
+from .questionnaires import Questionnaire, Version
 
 UPLOAD_LIFETIME = timedelta(hours=2)
+
+
+class SampleQuerySet(models.QuerySet["Sample"]):
+    def light(self) -> "SampleQuerySet":
+        return self.only("questionnaire", "version", "name", "origin", "rows")
 
 
 class Sample(models.Model):
     """Earlier responses, as one compact matrix."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="samples")
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="samples")
     name = models.CharField(max_length=255)
-    origin = models.CharField(max_length=10, choices=Origin, default=Origin.IMPORTED)
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.IMPORTED)  # simulated if all rows are
     rows = models.PositiveIntegerField()
-    questions = models.JSONField()
-    matrix = models.BinaryField()
-    source_rows = models.BinaryField()  # where each row stood in its file
     created_at = models.DateTimeField(auto_now_add=True)
+    questions = models.JSONField()
+    keys = models.JSONField(default=list)  # pseudonyms, if the teacher kept a column of them
+    # Compressed arrays: the cells, where each row stood in its file, and each row's index into ORIGINS.
+    packed_cells = models.BinaryField()
+    packed_lines = models.BinaryField()
+    packed_origins = models.BinaryField()
+
+    objects = SampleQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
@@ -35,20 +48,51 @@ class Sample(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def attach(self, questionnaire: Questionnaire) -> None:
+        """Save it as answers to the questionnaire's latest version."""
+        self.questionnaire, self.version = questionnaire, questionnaire.versions.defer("content").latest("number")
+        self.save()
+
+    @property
+    def lines(self) -> np.ndarray:
+        return np.frombuffer(zlib.decompress(self.packed_lines), dtype="<i4")
+
+    @property
+    def origins(self) -> np.ndarray:
+        return np.array(ORIGINS)[np.frombuffer(zlib.decompress(self.packed_origins), dtype=np.uint8)]
+
+    @property
+    def cells(self) -> Responses:
+        """With the reason for each empty cell, where the file gave one."""
+        cells = np.frombuffer(zlib.decompress(self.packed_cells), dtype=np.int8).reshape(self.rows, -1)
+        return Responses(msgspec.convert(self.questions, tuple[Question, ...]), cells, self.origins == Origin.ADAPTIVE)
+
     @property
     def responses(self) -> Responses:
-        answers = np.frombuffer(zlib.decompress(self.matrix), dtype=np.int8).reshape(self.rows, -1)
-        return Responses(msgspec.convert(self.questions, tuple[Question, ...]), answers)
+        cells = self.cells
+        return replace(cells, answers=np.maximum(cells.answers, NO_ANSWER))
 
     @classmethod
-    def pack(cls, responses: Responses, source_rows: np.ndarray, **fields: Any) -> Self:
-        """An unsaved sample of the rows that hold any answer."""
-        kept = responses.answered
+    def pack(
+        cls,
+        cells: Responses,
+        lines: np.ndarray,
+        *,
+        origins: np.ndarray | int = 0,
+        keys: Sequence[str] = (),
+        **fields: Any,
+    ) -> Self:
+        """An unsaved sample of the rows that hold anything."""
+        kept = (cells.answers != NO_ANSWER).any(axis=1)
+        origins = np.broadcast_to(origins, kept.shape)[kept].astype(np.uint8)
         return cls(
             rows=int(kept.sum()),
-            questions=[asdict(question) for question in responses.questions],
-            matrix=zlib.compress(responses.answers[kept].tobytes(), 1),
-            source_rows=zlib.compress(source_rows[kept].astype("<i4").tobytes(), 1),
+            origin=Origin.SIMULATED if (origins == ORIGINS.index(Origin.SIMULATED)).all() else Origin.IMPORTED,
+            questions=[asdict(question) for question in cells.questions],
+            keys=list(compress(keys, kept)),
+            packed_cells=zlib.compress(cells.answers[kept].tobytes(), 1),
+            packed_lines=zlib.compress(lines[kept].astype("<i4").tobytes(), 1),
+            packed_origins=zlib.compress(origins.tobytes(), 1),
             **fields,
         )
 
@@ -68,9 +112,26 @@ class Upload(models.Model):
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, null=True, related_name="uploads")
     name = models.CharField(max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
-    content = models.BinaryField()
+    size = models.PositiveBigIntegerField()
+    encoding = models.CharField(max_length=20, blank=True)
+    sheet = models.CharField(max_length=255, blank=True)
+    sheets = models.JSONField(default=list)
+    progress = models.FloatField(default=0)
+    is_read = models.BooleanField(default=False)
+    error = models.TextField(blank=True)
 
     objects = UploadQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
+
+
+class UploadData(models.Model):
+    """Apart from its upload, because SQLite rewrites a whole row at each report of progress."""
+
+    upload = models.OneToOneField(Upload, models.CASCADE, primary_key=True, related_name="data")
+    content = models.BinaryField()
+    table = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return str(self.upload)

@@ -1,4 +1,5 @@
 from collections import Counter
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -80,12 +81,20 @@ class RoundForm(forms.Form):
     )
 
     def __init__(self, data: Any, *, round_: Round | None = None) -> None:
-        super().__init__(data, initial=vars(round_) if round_ else None)
+        # The fields for times show no seconds.
+        shown = {
+            k: v.replace(second=0, microsecond=0) if isinstance(v, datetime) else v
+            for k, v in (vars(round_) if round_ else {}).items()
+        }
+        super().__init__(data, initial=shown)
         zone = {"zone": timezone.get_current_timezone_name()}
         self.fields["opens_at"].help_text = _("In your time zone, %(zone)s. Empty means now.") % zone
         self.fields["closes_at"].help_text = _("Empty means when you close it.")
         if round_:
             del self.fields["names"]
+            # The page carries what it showed, so that only what this teacher changed is saved.
+            for field in self.fields.values():
+                field.show_hidden_initial = True
             for name in PROMISED if round_.attempts.exists() else ():
                 self.fields[name].disabled = True
                 self.fields[name].help_text = _("Fixed, because a student has started.")
@@ -98,6 +107,10 @@ class RoundForm(forms.Form):
             self.add_error("closes_at", _("That time has passed."))
         if data.get("access") == Access.CODES and data.get("names") == []:
             self.add_error("names", _("Paste the class list, or let anyone with the link answer."))
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class SeatsForm(forms.Form):

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from ..codes import make_code
 from ..definition import fold
 from ..errors import InputError
 from ..models import Attempt, Questionnaire, Round, Seat
@@ -35,7 +36,13 @@ def change_round(round_: Round, **settings: Any) -> None:
 
 def set_open(round_: Round, *, is_open: bool) -> None:
     if is_open != round_.is_open:
-        Round.objects.filter(pk=round_.pk).update(opens_at=None, closes_at=None if is_open else timezone.now())
+        closes_at = round_.closes_at if round_.is_waiting else None if is_open else timezone.now()
+        Round.objects.filter(pk=round_.pk).update(opens_at=None, closes_at=closes_at)
+
+
+def reissue_code(round_: Round, seat_id: int) -> None:
+    """For a student who has lost their way back. What they had saved stays, as an unfinished attempt."""
+    round_.seats.filter(pk=seat_id).update(code=make_code(), used=False)
 
 
 def seal_round(round_: Round) -> None:

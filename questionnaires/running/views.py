@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import get_belonging, get_questionnaire, may_edit
+from ..anonymity import smallest_group
 from ..answering.saving import find_attempt
 from ..codes import read_code
 from ..confirming import ask_to_confirm, is_confirmed
@@ -47,7 +48,7 @@ def change_round(request: HttpRequest, pk: int) -> HttpResponse:
     form = RoundForm(request.POST or None, round_=round_)
     if form.is_valid():
         try:
-            rounds.change_round(round_, **form.cleaned_data)
+            rounds.change_round(round_, **form.changes)
             messages.success(request, _("The settings were saved."))
             return redirect(round_)
         except InputError as error:
@@ -67,6 +68,11 @@ def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
     if is_confirmed(request):
         rounds.seal_round(round_)
         return redirect(round_)
+    counts = count_attempts(round_)
+    if counts.finished < smallest_group(round_) > 1:
+        messages.error(
+            request, _("Fewer than five have finished. If you close it for good now, you will never see their answers.")
+        )
     return ask_to_confirm(
         request,
         question=_("Close “%(name)s” for good?") % {"name": round_.name},
@@ -74,7 +80,7 @@ def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
             "Nobody can answer after this, and it cannot be opened again. "
             "Finished: %(finished)d. Unfinished: %(unfinished)d."
         )
-        % vars(count_attempts(round_)),
+        % vars(counts),
         action=_("Close for good"),
         back=round_.get_absolute_url(),
     )
@@ -142,6 +148,9 @@ def show_counts(request: HttpRequest, pk: int) -> HttpResponse:
 def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
     """For editors only, because whoever has a code can answer with it."""
     round_ = get_round(request, pk, edit=True)
+    if (seat := request.POST.get("reissue", "")).isdecimal():
+        rounds.reissue_code(round_, int(seat))
+        return redirect("list_seats", pk)
     form = SeatsForm(request.POST or None)
     if form.is_valid():
         rounds.add_seats(round_, form.cleaned_data["names"])

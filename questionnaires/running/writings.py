@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ..anonymity import released
 from ..definition import fold
 from ..models import Round
 
@@ -17,11 +18,11 @@ class Writing:
 def gather_writings(round_: Round) -> dict[str, list[Writing]]:
     """By question code, and sorted by their text: a recognisable one must not lead to its writer's others."""
     free = [question.code for question in round_.definition.questions if question.kind == "text"]
-    found = defaultdict(list)
-    for name, comments in round_.attempts.exclude(comments={}).values_list("name", "comments"):
+    found, attempts = defaultdict(list), released(round_)
+    for name, comments in attempts.exclude(comments={}).values_list("name", "comments"):
         for code, text in comments.items():
             found[code].append(Writing("comment", name, text))
-    for name, answers in round_.attempts.values_list("name", "answers") if free else ():
+    for name, answers in attempts.values_list("name", "answers") if free else ():
         for code in free:
             if answers.get(code):
                 found[code].append(Writing("answer", name, answers[code]))

@@ -49,7 +49,7 @@ def test_import_fit_answer_and_export(site, new_page, shared):
     check_page(teacher)
     teacher.get_by_role("link", name="Downloads").click()
     with teacher.expect_download() as download:
-        teacher.get_by_role("link", name="Answers and profiles").click()
+        teacher.get_by_role("button", name="Answers and profiles: CSV").click()
     (row,) = read_rows(download.value.path())
     assert {code: row[code] for code in respondent if row[code]} == given
     assert row["part1__order"].split() == list(given)

@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from eduform.accounts import urls as accounts
-from questionnaires.models import Upload
+from questionnaires.importing.uploads import store_upload
 from tests.student import Student
 
 OK, DENIED, HIDDEN, SIGN_IN = "ok", 403, 404, "sign in"
@@ -73,8 +73,10 @@ RULES = [
     ("compare_groups", "get", ["round"], READERS),
     ("list_students", "get", ["round"], READERS),
     ("show_student", "get", ["round", "attempt"], READERS),
-    ("show_downloads", "get", ["round"], READERS),
-    ("download_table", "get", ["round", "table"], READERS),
+    *(("list_downloads", "get", [f"{kind}s", kind], READERS) for kind in ("round", "sample", "questionnaire")),
+    *(("download_table", "get", [f"{k}s", k, "wide", "csv"], READERS) for k in ("round", "sample", "questionnaire")),
+    ("delete_sample", "post", ["sample"], EDITORS),
+    ("upload_questions", "post", ["questionnaire"], EDITORS),
 ]
 
 
@@ -98,13 +100,13 @@ def things(owner, adaptive_round):
     questionnaire = adaptive_round.questionnaire
     return {
         "one": 1,
-        "table": "wide",
+        "sample": questionnaire.samples.get().pk,
         "slug": adaptive_round.slug,
         "token": Student(adaptive_round).attempt_address.split("/")[2],
         "attempt": adaptive_round.attempts.get().pk,
         "part": "a",
         "question": "a1",
-        "upload": Upload.objects.create(owner=owner.user, name="a.csv", content=b"a,b\n1,2\n").pk,
+        "upload": store_upload(b"a,b\n1,2\n", owner=owner.user, name="a.csv").pk,
         "questionnaire": questionnaire.pk,
         "fit": questionnaire.fits.get().pk,
         "model": questionnaire.stored_models.first().pk,
@@ -124,7 +126,7 @@ def outcome(client, method, address):
 def test_access(things, owner, editor, reader, outsider):
     clients, wrong = (owner, editor, reader, outsider, Client()), {}
     for name, method, arguments, expected in RULES:
-        address = reverse(name, args=[things[argument] for argument in arguments])
+        address = reverse(name, args=[things.get(argument, argument) for argument in arguments])
         if (found := tuple(outcome(client, method, address) for client in clients)) != expected:
             wrong[name, method] = dict(zip(CAST, found, strict=True))
     assert not wrong

@@ -9,7 +9,7 @@ from django_tasks_db.models import DBTaskResult
 from profiles import fitting
 from profiles.model import FitOptions
 from profiles.models import Fit
-from questionnaires.models import Origin
+from questionnaires.responses import ORIGINS
 from tests import factories
 from tests.student import Student
 
@@ -62,7 +62,7 @@ def test_a_job_whose_worker_died_is_taken_up_again_but_not_for_ever(questionnair
 
 
 def test_simulated_rows_never_mix_with_real_ones(questionnaire):
-    factories.add_sample(questionnaire, np.zeros((50, 24), dtype=np.int8), origin=Origin.SIMULATED)
+    factories.add_sample(questionnaire, np.zeros((50, 24), dtype=np.int8), origins=ORIGINS.index("simulated"))
     assert [(s.model.rows, s.simulated) for s in factories.fit(questionnaire).stored_models.all()] == [(300, False)] * 2
 
 

@@ -75,3 +75,23 @@ def test_theory_needs_profiles_that_differ(owner, questionnaire):
     grown = Page(owner.post(f"/questionnaires/{questionnaire.pk}/theory/a/", THEORY | {"resize": 3}), "")
     assert (grown.fields["name1"], grown.fields["name2"]) == ("Believer", "")
     assert not Questionnaire.objects.get().stored_models.exists()
+
+
+def test_the_class_that_the_profiles_came_from_is_labelled_afterwards(owner, plain_round):
+    Student(plain_round).finish("3")
+    factories.fit_and_name(plain_round.questionnaire)
+    text = Page(owner.get(plain_round.get_absolute_url()), "").text
+    assert "High 1 · 100%" in text
+    assert "Labelled afterwards" in text
+    (row,) = download(owner, plain_round, "wide")
+    assert (row["a__profile_name"], row["a__afterwards"], row["a__told_profile_name"]) == ("High", "1", "")
+
+
+def test_a_colleagues_names_are_not_overwritten_unawares(owner, editor, fitted):
+    stored = fitted.stored_models.get(part="a")
+    mine = Page(owner.get(stored.get_absolute_url()), "").fields
+    editor.post(stored.get_absolute_url(), mine | {"name0": "Theirs"})
+    refused = Page(owner.post(stored.get_absolute_url(), mine | {"name1": "Mine"}), "")
+    assert "Someone else has just saved" in refused.text
+    owner.post(stored.get_absolute_url(), refused.fields)
+    assert fitted.stored_models.get(part="a").names == ["Low", "Mine"]

@@ -9,7 +9,8 @@ from profiles.model import CONFIDENCES, MOST_PROFILES, MOST_STARTS, FitOptions, 
 from profiles.reports.sentences import summary
 from questionnaires.errors import InputError
 
-from ..base import FileCommand, bounded, check_outputs, span
+from ..base import bounded, check_outputs, span
+from ..reading import FileCommand
 
 TABLE_COLUMNS = {
     "profiles": "d",
@@ -63,11 +64,12 @@ class Command(FileCommand):
         if stopping.minimum > (stopping.maximum or stopping.minimum):
             raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")
         responses = self.read(options).responses()
+        responses = responses.aligned([question for question in responses.questions if question.modelled])
         if stopping.minimum > len(responses.questions):
             raise InputError(f"--minimum is {stopping.minimum}, but there are {len(responses.questions)} questions.")
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
         search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
-        fitted = fit_model(responses, search, stopping)
+        fitted = fit_model(responses, search, stopping, self.progress("Fitting"))
         model = fitted.model
         options["out"].write_text(json.dumps(modelfile.to_data(model)), encoding="utf-8")
         return {

@@ -11,13 +11,14 @@ from profiles.engine.arrays import Floats, Ints, row_blocks
 from profiles.engine.questioning import NO_QUESTION
 from profiles.engine.replay import Replay, replay
 from profiles.engine.validation import is_full
-from profiles.exports.writing import Rows, write_csv
+from profiles.exports.writing import Rows, defuse
 from profiles.model import Model
 from profiles.reports.sentences import summary
 from questionnaires.errors import InputError
 from questionnaires.importing.reading import Reading
 
-from ..base import FileCommand, bounded, check_outputs, read_bytes
+from ..base import bounded, check_outputs, read_bytes, write_rows
+from ..reading import FileCommand
 
 LONGEST_CHUNK = {"1": 1, "1-2": 2, "1-3": 3, "1-4": 4}
 
@@ -53,9 +54,9 @@ class Command(FileCommand):
         result, full = replay(model.predictor, rule, recorded), model.mixture.classify(recorded)
         columns = [model.columns[question.code] for question in in_file.questions]
         if options["out"]:
-            _write(options["out"], _rows(result, full, columns))
+            write_rows(options["out"], _rows(result, full, columns))
         if options["predictions"]:
-            _write(options["predictions"], _predictions(model, result, reading, columns))
+            write_rows(options["predictions"], _predictions(model, result, reading, columns))
         # A row with many gaps has no full form to agree with.
         kept, compared = in_file.answered, is_full(recorded)
         agreed = (result.profile == full)[compared]
@@ -88,11 +89,6 @@ def _read_model(path: Path) -> Model:
     return modelfile.from_data(data)
 
 
-def _write(path: Path, rows: Rows) -> None:
-    with path.open("wb") as file:
-        file.writelines(write_csv(rows, bom=False))
-
-
 def _rows(result: Replay, full: Ints, columns: list[int]) -> Rows:
     """A row without answers keeps its place, and has no profile."""
     numbers = {question: str(number) for number, question in enumerate(columns, 1)}
@@ -105,7 +101,7 @@ def _rows(result: Replay, full: Ints, columns: list[int]) -> Rows:
 
 
 def _predictions(model: Model, result: Replay, reading: Reading, columns: list[int]) -> Rows:
-    yield [used.column.header for used in reading.used]
+    yield [defuse(used.column.header or used.column.name) for used in reading.used]
     for block in row_blocks(len(result.answers), model.mixture.table[0].size, 200_000):
         yield from _expected_positions(model, result.answers[block])[:, columns].round(4).tolist()
 

@@ -43,9 +43,9 @@ def test_probabilities_are_one_where_answered_and_predicted_where_not(owner, ada
     for row in rows:
         cells = [float(row[f"p{n}"]) for n in (1, 2, 3)]
         if row["question"] in student.given:
-            assert (row["source"], cells) == ("answered", [0, 0, 1])
+            assert (row["basis"], cells) == ("answered", [0, 0, 1])
         else:
-            assert row["source"] == "predicted"
+            assert row["basis"] == "predicted"
             assert 0 < cells[0] < cells[2] < 1
             assert sum(cells) == pytest.approx(1, abs=1e-5)
 
@@ -53,10 +53,10 @@ def test_probabilities_are_one_where_answered_and_predicted_where_not(owner, ada
 def test_nothing_is_predicted_without_a_model(owner, plain_round):
     Student(plain_round).send(choose={"a1": "2"})
     rows = download(owner, plain_round, "probabilities")
-    assert [(row["state"], row["source"], row["p2"]) for row in (rows[0], rows[1], rows[4])] == [
+    assert [(row["state"], row["basis"], row["p2"]) for row in (rows[0], rows[1], rows[4])] == [
         ("answered", "answered", "1.0"),
-        ("skipped", "unknown", ""),
-        ("not_asked", "unknown", ""),
+        ("skipped", "none", ""),
+        ("not_asked", "none", ""),
     ]
 
 

@@ -65,12 +65,34 @@ def test_an_essay_does_not_expose_its_writers_other_answers(owner, questionnaire
 def test_a_small_group_is_held_back_with_any_that_would_reveal_it(owner, questionnaire):
     round_ = factories.open_round(questionnaire, named=False)
     answer(round_, "111111" + "22222" + "3")
+    owner.post(f"/rounds/{round_.pk}/close/")
     assert sorted(row["year"] for row in download(owner, round_, "wide")) == [""] * 6 + ["1"] * 6
     years = [row for row in download(owner, round_, "probabilities") if row["question"] == "year"]
     assert {row["p3"] for row in years} == {"", "0.0"}
     assert {row["new"] for row in download(owner, round_, "events")} == {""}
     text = Page(owner.get(f"/rounds/{round_.pk}/compare/?by=year"), "").text
     assert ("held back" in text, "Always (1)" in text, "Sometimes (5)" in text) == (True, False, False)
+
+
+def test_an_open_round_releases_answers_five_at_a_time(owner, questionnaire):
+    round_ = factories.open_round(questionnaire, named=False)
+    answer(round_, "111111")
+    Student(round_).send("look", {"essay": "An unfinished thought"})
+    assert ["secret 4" in (text := everything(owner, round_)), "secret 5" in text, "thought" in text] == [
+        True,
+        False,
+        False,
+    ]
+    owner.post(f"/rounds/{round_.pk}/close/")
+    assert "secret 5" in everything(owner, round_)
+
+
+def test_a_mean_of_fewer_than_five_is_not_compared(owner, questionnaire):
+    round_ = factories.open_round(questionnaire, named=False)
+    answer(round_, "111112")
+    for _ in range(4):
+        Student(round_).send(choose={"year": "2"})
+    assert "Liked it" not in owner.get(f"/rounds/{round_.pk}/compare/?by=year").text
 
 
 def test_a_withheld_round_cannot_be_seen_through_a_comparison(owner, questionnaire):

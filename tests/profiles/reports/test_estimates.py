@@ -44,7 +44,7 @@ def test_without_a_model_a_round_opens_on_the_rate_the_bars_and_the_means(owner,
 def test_scores_reliability_and_intervals_equal_the_textbook(small):
     group, (subscale,) = load_group(small), find_subscales(small.definition)
     items = np.array([[3, 3], [3, 3], [3, 2], [2, 3], [3, 3], [3, 3], [1, 1], [1, 1], [2, 1], [1, 2], [1, 1]])
-    mean, (reliability,) = score(group, subscale).mean(), measure_reliability(group, [subscale])
+    mean, (reliability,) = score(group, subscale).mean(), measure_reliability(group, [subscale], None)
     means = items.mean(axis=1)
     assert mean.interval == pytest.approx(stats.t.interval(0.95, 10, means.mean(), stats.sem(means)))
     assert reliability.alpha == pytest.approx(2 * (1 - items.var(axis=0, ddof=1).sum() / items.sum(axis=1).var(ddof=1)))
@@ -53,7 +53,7 @@ def test_scores_reliability_and_intervals_equal_the_textbook(small):
 
 def test_a_comparison_finds_a_real_difference(small):
     group = load_group(small)
-    measures = compare(split_group(group, small.definition.by_code["year"])[0])
+    measures = compare(split_group(group, small.definition.by_code["year"], named=True)[0])
     assert [(measure.title, measure.differs) for measure in measures] == [
         ("Joy", True),
         ("Liked it", True),

@@ -58,7 +58,7 @@ def test_does_not_apply_counts_as_no_answer(owner, mixed):
     student.send(choose={"year": "1", "a7": "n/a"})
     (row,) = download(owner, mixed, "wide")
     assert (row["a7"], row["a7__state"]) == ("", "not_applicable")
-    assert [r["source"] for r in download(owner, mixed, "probabilities") if r["question"] == "a7"] == ["unknown"]
+    assert [r["basis"] for r in download(owner, mixed, "probabilities") if r["question"] == "a7"] == ["none"]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,11 @@ import pytest
 
 from questionnaires.definition import Option, Question, make_codes
 from questionnaires.errors import InputError
-from questionnaires.importing import tables
+from questionnaires.importing import limits
+from questionnaires.importing.files import read_table
+from questionnaires.importing.notes import describe
 from questionnaires.importing.reading import Corrections, read_responses
+from questionnaires.importing.roles import Role
 from tests.factories import to_csv
 
 ROWS = [["Café", "Näkö, kuulo", "Übung"], [1, 2, 5], [2, "", 4], [3, 4, 3], [4, 5, 2], [5, 3, 1]]
@@ -13,7 +16,7 @@ ANSWERS = [[0, 1, 4], [1, -1, 3], [2, 3, 2], [3, 4, 1], [4, 2, 0]]
 
 def read(content, corrections=None, onto=None):
     content = content if isinstance(content, bytes) else content.encode()
-    return read_responses(tables.read_table(content), corrections, onto=onto)
+    return read_responses(read_table(content), corrections, onto=onto)
 
 
 def from_columns(*columns):
@@ -87,12 +90,12 @@ def test_what_identifies_people_is_left_out_and_said():
     rows = [[n, f"s{n}@example.org", f"2026-03-0{n % 3 + 1}", f"Essay {n}", n % 2] for n in range(12)]
     reading = read(to_csv([["ID", "Contact", "When", "Thoughts", "q"], *rows]))
     assert [question.code for question in reading.responses().questions] == ["q"]
-    assert all(name in " ".join(reading.notes) for name in ("ID", "Contact", "When", "Thoughts"))
+    assert all(name in " ".join(describe(reading)) for name in ("ID", "Contact", "When", "Thoughts"))
 
 
 def test_the_user_can_overrule_the_reader():
     content = "Course,q,r\n1,1,1\n2,x,2\n1,2,1\n"
-    responses = read(content, Corrections(ignore=[3], keep=[1], missing=["X"])).responses()
+    responses = read(content, Corrections(roles={3: Role.IGNORE, 1: Role.QUESTION}, missing=["X"])).responses()
     assert responses.answers.tolist() == [[0, 0], [1, -1], [0, 1]]
 
 
@@ -116,7 +119,7 @@ def test_bad_input_names_its_cause(content, message):
 
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_ROWS", "MOST_COLUMNS", "MOST_CELLS"])
 def test_input_past_a_limit_is_refused(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 2)
+    monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(InputError, match="limit"):
         read(CLEAN)
 

@@ -1,9 +1,14 @@
 from datetime import timedelta
 
+import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 
+from questionnaires.authoring.publishing import find_changes
+from questionnaires.importing import uploads
 from questionnaires.models import Questionnaire, Sample, Upload
+from tests import factories
 from tests.student import Page
 
 FILE = "Name,x,y,z\nAda Example,1,1,2\nBo Example,2,2,1\n,,,\nCy Example,1,,1\n"
@@ -14,9 +19,8 @@ def upload(client, content=FILE, address="/import/"):
     return Page(response, response.request["PATH_INFO"])
 
 
-def confirm(client, preview, drop=(), **changes):
-    fields = {name: value for name, value in preview.fields.items() if name not in drop}
-    return client.post(preview.address, fields | {"confirm": ""} | changes, follow=True)
+def confirm(client, preview, **changes):
+    return client.post(preview.address, preview.fields | {"confirm": ""} | changes, follow=True)
 
 
 def test_a_questionnaire_is_built_from_the_file_which_is_then_forgotten(owner):
@@ -34,8 +38,8 @@ def test_a_questionnaire_is_built_from_the_file_which_is_then_forgotten(owner):
     assert "Example" not in str(list(Sample.objects.values()))
 
 
-def test_an_unticked_column_is_left_out(owner):
-    confirm(owner, upload(owner), drop=["use-3"])
+def test_an_ignored_column_is_left_out(owner):
+    confirm(owner, upload(owner), **{"role-3": "ignore"})
     assert [question.code for question in Sample.objects.get().responses.questions] == ["x", "z"]
 
 
@@ -72,3 +76,66 @@ def test_headers_stay_text(owner):
     preview = upload(owner, '<script>alert(1)</script>,"""><b>"\n1,2\n2,1\n')
     pages = [preview.html, confirm(owner, preview, title="<b>").text]
     assert not any("<script>alert" in page or "<b>" in page for page in pages)
+
+
+def test_a_key_is_kept_only_when_asked_for(owner):
+    confirm(owner, upload(owner, FILE.replace("Name", "Id").replace(" Example", "7")), **{"role-1": "key"})
+    assert (Sample.objects.get().keys, Sample.objects.get().lines.tolist()) == (["Ada7", "Bo7", "Cy7"], [2, 3, 5])
+
+
+def test_a_column_can_be_pointed_at_its_question(owner, questionnaire):
+    preview = upload(owner, "Reworded\nAlways\nNever\n", f"/questionnaires/{questionnaire.pk}/import/")
+    confirm(owner, preview, **{"code-1": "b3"})
+    assert [question.code for question in questionnaire.samples.last().responses.questions] == ["b3"]
+
+
+def test_a_later_export_that_holds_an_earlier_one_is_noticed(owner):
+    answers = factories.correlated_answers(40, np.random.default_rng(0))
+    confirm(owner, upload(owner, factories.answers_csv(answers[:30])))
+    again = upload(
+        owner, factories.answers_csv(answers[::-1]), f"/questionnaires/{Questionnaire.objects.get().pk}/import/"
+    )
+    assert "already imported" in confirm(owner, again).text
+
+
+def test_a_large_file_is_read_by_the_worker_with_progress_shown(owner, monkeypatch):
+    monkeypatch.setattr(uploads, "READ_AT_ONCE", 10)
+    waiting = upload(owner)
+    assert "<progress" in waiting.html
+    DBTaskResult.objects.get().task.call(Upload.objects.get().pk)
+    assert owner.get(waiting.address, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    assert "3 respondents" in owner.get(waiting.address).text
+
+
+def test_the_teacher_can_pick_the_encoding(owner):
+    response = owner.post("/import/", {"file": SimpleUploadedFile("a.csv", "Şu,b\n1,2\n2,1\n".encode("cp1254"))})
+    assert "Şu" in owner.post(response["Location"], {"reread": "", "encoding": "cp1254"}, follow=True).text
+
+
+def add_questions(owner, questionnaire, rows):
+    file = SimpleUploadedFile("q.csv", factories.to_csv(rows, delimiter=";").encode())
+    return owner.post(f"/questionnaires/{questionnaire.pk}/edit/spreadsheet/", {"file": file}, follow=True)
+
+
+def test_a_spreadsheet_gives_imported_questions_their_words_and_adds_others(owner):
+    confirm(owner, upload(owner))
+    rows = [
+        ["Code", "Wording", "Options", "Part", "Subscale", "Reversal", "Key", "Skills", "Remarks"],
+        ["x", "I plan.", "1=No|2=Yes", "", "Order", "yes", "", "", "Hm"],
+        ["", "7 + 5?", "11|12|13", "Quiz", "", "", "12", "Adding; Carrying", ""],
+    ]
+    assert (
+        "Questions added: 1. Updated: 1. Columns not used: “Remarks”."
+        in add_questions(owner, Questionnaire.objects.get(), rows).text
+    )
+    questionnaire = Questionnaire.objects.get()
+    x, new = questionnaire.draft.by_code["x"], questionnaire.draft.parts[1].questions[0]
+    assert (x.text, x.options[1].label, x.subscale, x.reversed) == ("I plan.", "Yes", "Order", True)
+    assert (new.key, new.skills, new.kind) == ("12", ("Adding", "Carrying"), "choice")
+    assert find_changes(questionnaire).reworded == find_changes(questionnaire).broken == []
+
+
+def test_a_bad_row_of_questions_names_its_line_and_changes_nothing(owner, questionnaire):
+    rows = [["wording", "options", "key"], ["Fine?", "a|b", ""], ["Odd?", "a|b", "z"]]
+    assert "Line 3: The key “z” is none of the options." in add_questions(owner, questionnaire, rows).text
+    assert not Questionnaire.objects.get().has_changes

@@ -118,3 +118,25 @@ def test_the_link_is_on_the_public_address_or_the_page_gives_the_fix(owner, plai
 )
 def test_reach(host, reach):
     assert Link(f"http://{host}:8000/r/x/").reach == reach
+
+
+def test_saving_settings_keeps_what_a_colleague_changed_meanwhile(owner, editor, plain_round):
+    address = f"/rounds/{plain_round.pk}/settings/"
+    for name in ("Before closing", "After closing"):
+        shown = Page(owner.get(address), address).fields
+        editor.post(f"/rounds/{plain_round.pk}/close/")
+        owner.post(address, SETTINGS | shown | {"name": name})
+        assert (Round.objects.get().name, Round.objects.get().is_open) == (name, False)
+
+
+def test_opening_early_keeps_the_closing_time(owner, questionnaire):
+    add_round(owner, questionnaire, opens_at="2099-07-01T09:00", closes_at="2099-08-01T09:00")
+    owner.post(f"/rounds/{Round.objects.get().pk}/reopen/")
+    assert (Round.objects.get().is_open, Round.objects.get().closes_at.year) == (True, 2099)
+
+
+def test_a_student_who_lost_their_way_gets_a_new_code(owner, questionnaire):
+    round_, code = with_codes(questionnaire, named=False)
+    Student(round_, code=code)
+    owner.post(f"/rounds/{round_.pk}/class-list/", {"reissue": round_.seats.first().pk})
+    assert Student(round_, code=round_.seats.first().code).page.questions

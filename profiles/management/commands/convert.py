@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..base import check_outputs, write_rows
+from ..reading import FileCommand
+
+
+class Command(FileCommand):
+    help = "Write any file of responses as a plain table: only its questions, as option positions from 1."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        self.add_file_arguments(parser)
+        parser.add_argument("--out", type=Path, required=True, metavar="TABLE.csv")
+
+    def run(self, options: dict[str, Any]) -> dict[str, Any]:
+        check_outputs([options["out"]], [options["file"]])
+        reading = self.read(options)
+        # A respondent who answered nothing keeps their row; a row with nothing in it at all is none.
+        filled = np.any([column.where(str.strip) for column in reading.table.columns], axis=0)[reading.kept]
+        responses = reading.responses().taking(filled)
+        responses = responses.aligned([question for question in responses.questions if question.modelled])
+        positions = np.array([*range(1, responses.sizes.max(initial=0) + 1), None])
+        rows = (positions[row].tolist() for row in responses.answers)
+        write_rows(options["out"], chain([[question.code for question in responses.questions]], rows))
+        return {
+            "rows": len(responses.answers),
+            "questions": [
+                {"code": q.code, "wording": q.text, "ordered": q.ordered, "options": [o.label for o in q.options]}
+                for q in responses.questions
+            ],
+        }
+
+    def describe(self, result: dict[str, Any]) -> str:
+        lines = [f"{each['code']}: {each['wording']} [{' | '.join(each['options'])}]" for each in result["questions"]]
+        return "\n".join([*lines, f"{result['rows']} respondents, {len(lines)} questions."])
