@@ -4,7 +4,7 @@ Run as: python -m benchmarks.transfer"""
 import tempfile
 from pathlib import Path
 
-from .common import generate_answers, measure, print_table, write_answers
+from .common import generate_answers, in_parallel, measure, print_table, write_answers
 
 QUESTIONS, ROWS = 120, (10_000, 50_000, 100_000)
 # The upload page's own steps: store the file, read it as the worker does, preview it and confirm.
@@ -24,10 +24,15 @@ fitting.run_fit(fitting.start_fit(Questionnaire.objects.get(), model.FitOptions(
 """
 
 
+def write_file(path: Path, rows: int) -> Path:
+    return write_answers(path, generate_answers(rows, QUESTIONS))
+
+
 def run(rows: int) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        path = write_answers(folder / "in.csv", generate_answers(rows, QUESTIONS))
+        # A child's peak memory starts from its parent's, so this process stays small.
+        (path,) = in_parallel(write_file, [(folder / "in.csv", rows)])
         steps: list[tuple[object, ...]] = [
             ("migrate",),
             ("convert", path, "--out", folder / "converted.csv"),

@@ -99,6 +99,9 @@ def read_sheet(sheet: Sheet, progress: Progress, *, responses: bool = True) -> T
         notes.append(_("Read as a title and left out: line %(lines)s.") % {"lines": lines})
     texts = [[" ".join(as_text(cell).split()) for cell in cells] for _line, cells in leading[start:]]
     depth = _count_header_rows(texts) if responses else 1
+    if depth > 1:
+        lines = ", ".join(str(line) for line, _cells in leading[start : start + depth])
+        notes.append(_("Read together as the header: lines %(lines)s.") % {"lines": lines})
     width = max(map(len, texts[:depth]))
     header, second = (row + [""] * (width - len(row)) for row in (texts[0], texts[1] if depth > 1 else []))
     repeats = [cells for _line, cells in leading[start : start + depth]]
@@ -125,7 +128,7 @@ def _find_header(leading: list[Row]) -> int:
 
 def _count_header_rows(rows: list[list[str]]) -> int:
     """Qualtrics and SurveyMonkey have a second header row, and Qualtrics often a third of JSON."""
-    if len(rows) > 2 and all('"ImportId"' in cell or "'ImportId'" in cell for cell in rows[2] if cell):
+    if len(rows) > 2 and sum("ImportId" in cell for cell in rows[2]) * 2 > _filled(rows[2]):
         return 3
     # Under one stem, a column for each option, while the metadata has nothing in this row.
     under_stems = [below for above, below in zip(*rows[:2], strict=False) if below and not above] if rows[1:] else []

@@ -17,27 +17,19 @@ ENCODINGS = ["utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "cp1
 
 
 def read_text(content: bytes, encoding: str = "") -> Sheet:
-    text = _decode(content, encoding)
-    return Sheet(_read_rows(text), max(text.count("\n"), 1))
-
-
-def _decode(content: bytes, chosen: str) -> str:
-    encoding = chosen or chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
-    if encoding is None:
+    chosen = encoding or chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
+    if chosen is None:
         raise InputError(_("This is not a text file or a workbook. Save it as CSV, xlsx, ods or SPSS .sav."))
-    try:
-        return content.decode(encoding)
-    except LookupError as error:
-        raise InputError(_("“%(name)s” is not an encoding.") % {"name": encoding}) from error
-    except UnicodeDecodeError as error:
-        message = _("Line %(line)d is not valid %(encoding)s text. The file may be cut short or damaged.")
-        raise InputError(message % {"line": content.count(b"\n", 0, error.start) + 1, "encoding": encoding}) from error
+    return Sheet(_read_rows(content, chosen), max(content.count(b"\n"), 1))
 
 
-def _read_rows(text: str) -> Iterator[Row]:
-    separator, line = _find_separator(text), 1
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=True)
+def _read_rows(content: bytes, encoding: str) -> Iterator[Row]:
+    line = 1
     try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+        separator = _find_separator(text.read(50_000))
+        text.seek(0)
+        reader = csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
         for cells in reader:
             if cells:
                 yield line, cells
@@ -45,9 +37,12 @@ def _read_rows(text: str) -> Iterator[Row]:
     except csv.Error as error:
         message = _("Line %(line)d cannot be read (%(cause)s). Look for a quotation mark without its pair.")
         raise InputError(message % {"line": line, "cause": error}) from error
+    except (UnicodeError, LookupError) as error:
+        message = _("The file is not %(encoding)s text throughout. It may be cut short, or in another encoding.")
+        raise InputError(message % {"encoding": encoding}) from error
 
 
 def _find_separator(text: str) -> str:
-    sample = "\n".join(text[:50_000].splitlines()[:LEADING_ROWS])
+    sample = "\n".join(text.replace("\0", "").splitlines()[:LEADING_ROWS])
     dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample.strip() else None
     return dialect.delimiter if dialect and dialect.delimiter else ","

@@ -108,4 +108,11 @@ def _stray(seen: Seen) -> str | None:
         return words[0]
     unknown = [key for key in seen.counts if find_step(key) is None]
     known = [key for key in seen.counts if key not in unknown]
-    return unknown[0] if unknown and len(known) > 2 and find_steps(known) and all(map(seen.is_rare, unknown)) else None
+    return (
+        unknown[0]
+        if unknown
+        and len(known) > 2
+        and find_steps(known)
+        and sum(seen.counts[key] for key in unknown) <= max(1, seen.counts.total() / 10)
+        else None
+    )
