@@ -7,14 +7,16 @@ import django
 from django.conf import settings
 from django.core.management import execute_from_command_line, load_command_class
 
+from .assets import ASSET_DIR
+
 # These work on files alone, so they start without the site: no database, no data folder.
-FILE_COMMANDS = {"convert", "fit", "replay"}
+FILE_COMMANDS = {"convert", "faithfulness", "fit", "replay", "simulate"}
 
 
 def main() -> None:
     argv = ["eduform", *sys.argv[1:]]
     if len(argv) > 1 and argv[1] in FILE_COMMANDS:
-        settings.configure(USE_I18N=False, LOGGING_CONFIG=None)
+        settings.configure(USE_I18N=False, LOGGING_CONFIG=None, ASSET_DIR=ASSET_DIR)
         django.setup(set_prefix=False)
         load_command_class("profiles", argv[1]).run_from_argv(argv)
     else:

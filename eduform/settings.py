@@ -1,7 +1,6 @@
 """The site's settings. Operators change them through the variables in docs/operating.md."""
 
 import os
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -11,10 +10,8 @@ from csp.constants import NONE, SELF
 from questionnaires import definition
 
 from . import environment
+from .assets import ASSET_DIR
 
-PACKAGE_DIR = Path(__file__).resolve().parent
-# A wheel carries the templates and static files inside the package; a checkout has them beside it.
-ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = environment.make_data_dir()
 
 SECRET_KEY = environment.read_secret_key(DATA_DIR)

@@ -22,8 +22,10 @@ from questionnaires.responses import Responses
 from . import modelfile
 from .engine.arrays import Progress, stage
 from .model import FitOptions, Model, Stopping, fit_model, tune_model
-from .models import Fit, FitQuerySet, FitStatus, StoredModel
+from .models import Fit, FitQuerySet, FitStatus, StoredModel, StoredQuiz
 from .naming import put_in_use
+from .quizzes import quizfile
+from .quizzes.quiz import QuizSettings, fit_quiz
 from .training import Training
 
 logger = logging.getLogger(__name__)
@@ -61,6 +63,25 @@ def start_tuning(base: StoredModel, stopping: Stopping) -> Fit:
         same |= {"with_attempts": True, "data_until": timezone.now()}
     fit = _enqueue(Fit(questionnaire=base.questionnaire, part=base.part, base=base, stopping=asdict(stopping), **same))
     if (fit.base_id, fit.stopping) != (base.pk, asdict(stopping)):
+        raise InputError(_("Another search is under way. Save these settings again when it is done."))
+    return fit
+
+
+def start_quiz_fit(stored: StoredQuiz, settings: QuizSettings) -> Fit:
+    """A job that fits the quiz again, on all that there is by now, for these settings."""
+    questionnaire = stored.questionnaire
+    version, chosen = questionnaire.versions.latest("number"), asdict(settings)
+    fit = _enqueue(
+        Fit(
+            questionnaire=questionnaire,
+            version=version,
+            part=stored.part,
+            options={},
+            with_attempts=not stored.simulated,
+            stopping=chosen,
+        )
+    )
+    if fit.stopping != chosen:
         raise InputError(_("Another search is under way. Save these settings again when it is done."))
     return fit
 
@@ -171,14 +192,24 @@ def _heartbeat(ours: FitQuerySet) -> Iterator[Progress]:
         thread.join()
 
 
-def _fit_parts(fit: Fit, progress: Progress) -> list[StoredModel]:
+def _fit_parts(fit: Fit, progress: Progress) -> list[StoredModel | StoredQuiz]:
     parts = [part for part in fit.version.definition.parts if fit.part in ("", part.code)]
     lengths = [len(part.questions) for part in parts]
     done = np.cumsum([0, *lengths]) / sum(lengths)
-    training, models = Training(fit), []
+    training, models = Training(fit), list[StoredModel | StoredQuiz]()
     for index, part in enumerate(parts):
         responses = training.responses(part)
-        if responses.answered.any():
+        if part.scored and len(marks := training.marks(part)):
+            quiz = fit_quiz(
+                part.scored, marks, _quiz_settings(fit, part), progress=stage(progress, done[index], done[index + 1])
+            )
+            content = quizfile.to_data(quiz)
+            models.append(
+                StoredQuiz(
+                    questionnaire=fit.questionnaire, part=part.code, simulated=training.simulated, content=content
+                )
+            )
+        elif responses.answered.any():
             model = _fit_part(fit, part, responses, stage(progress, done[index], done[index + 1]))
             stored = StoredModel(questionnaire=fit.questionnaire, fit=fit, part=part.code, simulated=training.simulated)
             stored.content = modelfile.to_data(model)
@@ -209,15 +240,23 @@ def _fit_part(fit: Fit, part: Part, responses: Responses, progress: Progress) ->
     return model
 
 
+def _quiz_settings(fit: Fit, part: Part) -> QuizSettings:
+    newest = fit.questionnaire.stored_quizzes.defer("content").filter(part=part.code).order_by("pk").last()
+    return QuizSettings(**fit.stopping) if fit.stopping or not newest else newest.quiz.settings
+
+
 def _in_use(fit: Fit, part: str) -> StoredModel | None:
     return fit.questionnaire.stored_models.light().filter(part=part, in_use=True).first()
 
 
 @transaction.atomic
-def _store(ours: FitQuerySet, models: list[StoredModel]) -> None:
+def _store(ours: FitQuerySet, models: list[StoredModel | StoredQuiz]) -> None:
     if not ours.update(status=FitStatus.DONE, progress=1):
         raise Abandoned
     for stored in models:
+        if isinstance(stored, StoredQuiz):
+            stored.save()
+            continue
         base, current = stored.fit.base, _in_use(stored.fit, stored.part)
         if base:
             base.refresh_from_db(fields=["texts"])

@@ -1,16 +1,14 @@
 """The adaptive guide: the engine's questioning, in terms of question and option codes."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from questionnaires.definition import Definition, Part
 from questionnaires.guide import Advice, Answers, Guide, OrderedGuide, Share, Standing
 from questionnaires.responses import to_matrix
 
-from .engine.questioning import NO_QUESTION, assess, choose_chunks
-from .model import Model
-from .models import StoredModel, load_model
+from .advising import advise_adaptively
+from .models import StoredModel, load_model, load_quiz, quizzes_in_use
+from .quizzes.guide import QuizGuide
 
 
 @dataclass(frozen=True)
@@ -23,19 +21,15 @@ class ModelGuide:
         if not self.adapts:
             return OrderedGuide(tuple(self.part.by_code)).advise(answers)
         model = load_model(self.model_id)
-        opening, closing = (OrderedGuide(codes).advise(answers) for codes in _fixed_questions(model, self.part))
-        unasked = np.array([[code not in answers for code in model.columns]])
-        given = to_matrix(model.questions, [answers])
-        situation = assess(model.predictor, model.rule, given, unasked, (~unasked).sum(axis=1))
-        left, room = int(situation.left[0]) + closing.left, int(situation.room[0])
-        if opening.chunk:
-            unknown = sum(code not in model.columns for code in opening.chunk)
-            is_last = opening.is_last and not closing.chunk and room <= len(opening.chunk) - unknown
-            return Advice(opening.chunk, False, max(left + unknown, opening.left + closing.left), is_last, closing.left)
-        if leaving or not room:
-            return replace(closing, closing=closing.left)
-        chunk = tuple(model.questions[j].code for j in choose_chunks(situation, np.array([0]))[0] if j != NO_QUESTION)
-        return Advice(chunk, bool(situation.passed[0]), left, room == len(chunk) and not closing.chunk, closing.left)
+        return advise_adaptively(
+            self.part,
+            model.columns,
+            model.predictor,
+            model.rule,
+            to_matrix(model.questions, [answers]),
+            answers,
+            leaving,
+        )
 
     def describe(self, answers: Answers) -> Standing:
         stored = StoredModel.objects.light().get(pk=self.model_id)
@@ -54,33 +48,29 @@ class ModelGuide:
         )
 
 
-def _fixed_questions(model: Model, part: Part) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The questions that everyone gets: before the chosen ones, or after them if they stand after the
-    last of the model's. Those that the model does not know can be neither chosen nor predicted."""
-    last = max(index for index, code in enumerate(part.by_code) if code in model.columns)
-    opening = (q.code for q in part.questions[: last + 1] if q.always_ask or q.required or q.code not in model.columns)
-    return tuple(opening), tuple(question.code for question in part.questions[last + 1 :])
-
-
 class AdaptiveGuides:
-    """The reference lists each part's model, as in "part1:12 part2:13"."""
+    """The reference lists each part's model, as in "part1:12 part2:13", with "@" for a quiz's: "part3@4"."""
 
     def pin(self, questionnaire_id: int, definition: Definition) -> str:
         in_use = StoredModel.objects.filter(questionnaire_id=questionnaire_id, in_use=True)
         models = dict(in_use.values_list("part", "pk"))
-        return " ".join(
+        pins = [
             f"{part.code}:{models[part.code]}"
             for part in definition.parts
             if part.code in models and load_model(models[part.code]).suits(part)
-        )
+        ]
+        return " ".join(pins + [f"{code}@{pk}" for code, pk in quizzes_in_use(questionnaire_id, definition).items()])
 
-    def load(self, reference: str, part: Part, *, in_full: bool) -> Guide:
+    def load(self, reference: str, part: Part, *, in_full: bool, seed: int = 0) -> Guide:
+        if part.scored:
+            pk = pinned_models(reference, "@").get(part.code)
+            return QuizGuide(part, load_quiz(pk) if pk else None, in_full, seed)
         model_id = pinned_models(reference).get(part.code)
         if model_id is None or load_model(model_id).profiles == 1:
             return OrderedGuide(tuple(part.by_code))
         return ModelGuide(model_id, part, adapts=load_model(model_id).rule.stops_early and not in_full)
 
 
-def pinned_models(reference: str) -> dict[str, int]:
+def pinned_models(reference: str, mark: str = ":") -> dict[str, int]:
     """Model ids by part code."""
-    return {code: int(pk) for code, _colon, pk in (pair.rpartition(":") for pair in reference.split())}
+    return {code: int(pk) for code, found, pk in (pin.rpartition(mark) for pin in reference.split()) if found}

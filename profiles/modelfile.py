@@ -1,7 +1,8 @@
 """A model as versioned plain data, for the database and for model files. docs/formats.md describes it."""
 
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -21,6 +22,7 @@ from .engine.validation import Validation
 from .model import MOST_PROFILES, Model, Stopping
 
 FORMAT, FORMAT_VERSION = "eduform-model", 1
+Read = TypeVar("Read")
 
 
 def to_data(model: Model) -> dict[str, Any]:
@@ -54,14 +56,16 @@ def _write_forecast(predictor: Calibrated) -> dict[str, Any]:
 
 
 def from_data(data: Any) -> Model:
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
+    return read_versioned(data, FORMAT, FORMAT_VERSION, _read_model)
+
+
+def read_versioned(data: Any, name: str, version: int, read: Callable[[dict[str, Any]], Read]) -> Read:
+    if not isinstance(data, dict) or data.get("format") != name:
         raise InputError("This is not an EDUFORM model.")
-    if data.get("format_version") != FORMAT_VERSION:
-        raise InputError(
-            f"The model has format version {data.get('format_version')!r}; this EDUFORM reads {FORMAT_VERSION}."
-        )
+    if data.get("format_version") != version:
+        raise InputError(f"The model has format version {data.get('format_version')!r}; this EDUFORM reads {version}.")
     try:
-        return _read_model(data)
+        return read(data)
     except KeyError as error:
         raise InputError(f"The model is damaged: {error} is missing.") from error
     except (TypeError, ValueError, OverflowError, IndexError, msgspec.ValidationError) as error:
@@ -70,7 +74,7 @@ def from_data(data: Any) -> Model:
 
 def _read_model(data: dict[str, Any]) -> Model:
     questions = msgspec.convert(data["questions"], tuple[Question, ...])
-    _check_questions(questions)
+    check_questions(questions)
     mixture = _read_mixture(data, questions)
     candidates = msgspec.convert(data["candidates"], tuple[Candidate, ...])
     from_theory = bool(data["from_theory"])
@@ -82,7 +86,7 @@ def _read_model(data: dict[str, Any]) -> Model:
     dry_run = _read_dry_run(data["dry_run"], mixture) if data["dry_run"] else None
     validation = Validation(predictor, dry_run, int(data["missing_rows"]))
     stability = tuple(
-        _bounded(data["stability"], (len(data["stability"]) and mixture.profiles,), "the stability", 1).tolist()
+        bounded_array(data["stability"], (len(data["stability"]) and mixture.profiles,), "the stability", 1).tolist()
     )
     rows, prior, seed = int(data["rows"]), float(data["prior"]), int(data["seed"])
     return Model(questions, mixture, candidates, rows, prior, seed, stopping, validation, stability, from_theory)
@@ -110,20 +114,22 @@ def _read_forecast(data: dict[str, Any], mixture: Mixture) -> Calibrated:
     marginals, loadings = np.zeros(exists.shape), np.zeros((*exists.shape, count))
     for j, size in enumerate(mixture.sizes):
         marginals[j, :size] = _distributions(data["marginals"][j], (size,), "the marginals")
-        loadings[j, :size] = _bounded(data["loadings"][j], (size, count), "the loadings", 2)
-    pooling, pace = (tuple(_bounded(data[name], (3,), f"the {name}", 100).tolist()) for name in ("pooling", "pace"))
-    share = abs(float(_bounded(data["factor_share"], (), "the factor share", 1)))
+        loadings[j, :size] = bounded_array(data["loadings"][j], (size, count), "the loadings", 2)
+    pooling, pace = (
+        tuple(bounded_array(data[name], (3,), f"the {name}", 100).tolist()) for name in ("pooling", "pace")
+    )
+    share = abs(float(bounded_array(data["factor_share"], (), "the factor share", 1)))
     return Calibrated(Forecast(mixture, Factors(marginals, loadings)), Calibration(pooling, pace, share))
 
 
-def _bounded(values: Any, shape: tuple[int, ...], name: str, bound: float) -> Floats:
+def bounded_array(values: Any, shape: tuple[int, ...], name: str, bound: float) -> Floats:
     array = np.array(values, dtype=float)
     if array.shape != shape or not (np.abs(array) <= bound).all():
         raise ValueError(f"{name} must be within ±{bound}, in the shape {tuple(map(int, shape))}.")
     return array
 
 
-def _check_questions(questions: tuple[Question, ...]) -> None:
+def check_questions(questions: tuple[Question, ...]) -> None:
     if not 1 <= len({question.code for question in questions if question.modelled}) == len(questions) <= MOST_QUESTIONS:
         raise ValueError(f"it needs 1 to {MOST_QUESTIONS} questions with options, each with a code of its own.")
     for question in questions:

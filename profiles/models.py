@@ -8,11 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from questionnaires.definition import Part
+from questionnaires.definition import Definition, Part
 from questionnaires.models import Questionnaire, Version, load_definition
 
 from . import modelfile
 from .model import Model
+from .quizzes import quizfile
+from .quizzes.quiz import Quiz
 from .reports.sentences import summary
 
 
@@ -146,3 +148,39 @@ class StoredModel(models.Model):
 @lru_cache(maxsize=128)
 def load_model(pk: int) -> Model:
     return modelfile.from_data(StoredModel.objects.values_list("content", flat=True).get(pk=pk))
+
+
+class StoredQuiz(models.Model):
+    """A quiz part's model. It never changes, and new attempts get the newest."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="stored_quizzes")
+    part = models.CharField(max_length=40)
+    simulated = models.BooleanField(default=False)
+    content = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Quiz model {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("show_quiz", args=[self.pk])
+
+    @property
+    def quiz(self) -> Quiz:
+        return load_quiz(self.pk)
+
+
+@lru_cache(maxsize=128)
+def load_quiz(pk: int) -> Quiz:
+    return quizfile.from_data(StoredQuiz.objects.values_list("content", flat=True).get(pk=pk))
+
+
+def quizzes_in_use(questionnaire_id: int, definition: Definition) -> dict[str, int]:
+    """Their ids, by part code."""
+    parts = [part for part in definition.parts if part.scored]
+    stored = StoredQuiz.objects.filter(questionnaire_id=questionnaire_id).order_by("pk")
+    newest = dict(stored.values_list("part", "pk")) if parts else {}
+    return {
+        part.code: newest[part.code]
+        for part in parts
+        if part.code in newest and load_quiz(newest[part.code]).suits(part)
+    }

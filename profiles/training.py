@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from questionnaires.anonymity import released
 from questionnaires.definition import Part
 from questionnaires.models import Attempt, Origin, Questionnaire
-from questionnaires.responses import Responses, to_matrix
+from questionnaires.responses import Matrix, Responses, to_cells, to_matrix
 
 from .guide import pinned_models
 from .models import Fit, load_model
@@ -25,11 +25,22 @@ class Training:
         self.attempts = [attempt for attempt in light if attempt.label not in imported]
         # Simulated respondents never mix with real ones.
         self.simulated = not self.attempts and all(sample.origin == Origin.SIMULATED for sample in samples)
-        self.samples = [s.responses.taking(self.simulated | (s.origins != Origin.SIMULATED)) for s in samples]
+        self.samples = [s.cells.taking(self.simulated | (s.origins != Origin.SIMULATED)) for s in samples]
+
+    def marks(self, part: Part) -> Matrix:
+        """Of a quiz's rows that were not adaptive: links and covariances would be biased by the others."""
+        in_full = [
+            a.answers
+            for a in self.attempts
+            if a.origin != Origin.ADAPTIVE or part.code not in pinned_models(a.guide_reference, "@")
+        ]
+        collected = Responses(part.scored, to_cells(part.scored, in_full))
+        marks = np.vstack([each.unbiased.marks(part.scored) for each in (*self.samples, collected)])
+        return marks[(marks >= 0).any(axis=1)]
 
     def responses(self, part: Part) -> Responses:
         """Only what was really answered: never a prediction."""
-        imported = [sample.aligned(part.modelled).answers for sample in self.samples]
+        imported = [np.maximum(sample.aligned(part.modelled).answers, -1) for sample in self.samples]
         collected = to_matrix(part.modelled, [attempt.answers for attempt in self.attempts])
         flags = [was_adaptive(attempt.origin, attempt.guide_reference, part) for attempt in self.attempts]
         adaptive = np.concatenate(

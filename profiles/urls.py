@@ -4,6 +4,7 @@ from django.urls.converters import StringConverter
 from . import views
 from .exchange import views as exchange
 from .exports import views as exports
+from .quizzes import views as quizzes
 from .reports import views as reports
 
 
@@ -25,6 +26,7 @@ urlpatterns = [
     path("models/<int:pk>/", views.show_model, name="show_model"),
     path("models/<int:pk>/choose/", views.choose_candidate, name="choose_candidate"),
     path("models/<int:pk>/dry-run/", views.show_dry_run, name="show_dry_run"),
+    path("quizzes/<int:pk>/", quizzes.show_quiz, name="show_quiz"),
     path("rounds/<int:pk>/", reports.show_round, name="show_round"),
     path("rounds/<int:pk>/report/", reports.print_report, name="print_report"),
     path("rounds/<int:pk>/check/", reports.check_round, name="check_round"),

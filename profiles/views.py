@@ -51,6 +51,10 @@ def show_fit(request: HttpRequest, pk: int) -> HttpResponse:
         if not fit.is_under_way:
             return HttpResponseClientRefresh()
         return render(request, "profiles/fit.html#progress", {"fit": fit})
+    if fit.status == FitStatus.DONE and (
+        quiz := fit.questionnaire.stored_quizzes.defer("content").filter(part=fit.part).order_by("pk").last()
+    ):
+        return redirect(quiz)
     if fit.status == FitStatus.DONE and fit.base_id:
         messages.success(request, _("The settings were saved, and the dry run repeated with them."))
         return redirect("show_dry_run", fit.stored_models.light().get().pk)

@@ -1,5 +1,6 @@
 """What makes a definition sound, wherever it comes from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -47,6 +48,14 @@ def check_question(question: Question) -> None:
     for option in question.options:
         for text in asdict(option).values():
             _check_text(text, LONGEST_WORDING)
+    for text in (*question.skills, *([question.image_alt] if question.image else [])):
+        _check_text(text, LONGEST_WORDING)
+    if question.image and not re.fullmatch(r"[0-9a-f]{32}", question.image):
+        raise InputError(_("The image of %(code)s is not one of EDUFORM’s.") % {"code": question.code})
+    if question.key and (question.key not in question.positions or question.background):
+        raise InputError(
+            _("The key of %(code)s must be one of its options, and it cannot be background.") % {"code": question.code}
+        )
     count = len(question.options)
     fits = count == 0 if question.kind == "text" else 1 <= count <= MOST_OPTIONS
     if not fits or len(question.positions.keys() - {NOT_APPLICABLE}) != count:

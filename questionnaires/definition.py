@@ -39,6 +39,8 @@ class Question:
     may_not_apply: bool = False
     key: str = ""  # the right option's code
     skills: tuple[str, ...] = ()
+    image: str = ""  # its digest
+    image_alt: str = ""
 
     @property
     def ordered(self) -> bool:
@@ -47,6 +49,11 @@ class Question:
     @property
     def modelled(self) -> bool:
         return self.kind != "text" and not self.background
+
+    @property
+    def holds_marks(self) -> bool:
+        """Whether its answers can be taken as wrong and right already."""
+        return not self.key and self.positions.keys() <= {"0", "1"}
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -67,7 +74,13 @@ class Part:
 
     @cached_property
     def modelled(self) -> tuple[Question, ...]:
-        return tuple(question for question in self.questions if question.modelled)
+        """The questions that profiles are found in. A quiz has none."""
+        return () if self.scored else tuple(question for question in self.questions if question.modelled)
+
+    @cached_property
+    def scored(self) -> tuple[Question, ...]:
+        """A part that has any is a quiz."""
+        return tuple(question for question in self.questions if question.key)
 
 
 @dataclass(frozen=True)
@@ -95,6 +108,9 @@ class Definition:
         return {fold(code) for code in (*self.by_code, *(part.code for part in self.parts))}
 
 
+MARKS = (Option("0", "wrong"), Option("1", "right"))
+
+
 def number_options(labels: Iterable[str]) -> tuple[Option, ...]:
     return tuple(Option(str(number), label) for number, label in enumerate(labels, 1))
 
@@ -116,3 +132,13 @@ def make_codes(wishes: Iterable[str]) -> list[str]:
         taken.add(fold(code))
         codes.append(code)
     return codes
+
+
+def name_codes(names: Iterable[str]) -> dict[str, str]:
+    """For each subscale or skill, a distinct word that can stand in a column's name."""
+    words = {name: re.sub(r"[\W_]+", "_", name.lower()).strip("_")[:24].rstrip("_") for name in names if name}
+    uses = list(words.values())
+    return {
+        name: word if word and uses.count(word) == 1 else f"{word}{n}"
+        for n, (name, word) in enumerate(words.items(), 1)
+    }

@@ -34,6 +34,19 @@ class Share:
 
 
 @dataclass(frozen=True)
+class Score:
+    """A quiz's result. What was really answered is always kept apart from what is predicted."""
+
+    right: int
+    asked: int
+    total: int
+    predicted: float | None  # for the whole quiz; None once nothing is left to predict, or without a model
+    low: int
+    high: int
+    skills: tuple[tuple[str, float, int], ...]  # each one's name, its mastery, and how many of its questions were asked
+
+
+@dataclass(frozen=True)
 class Standing:
     """What is known of a respondent."""
 
@@ -44,6 +57,7 @@ class Standing:
     # The form is full, so the shares say how much it resembles each profile, and not what it would become.
     full: bool
     confirmed: bool  # whether the teacher has confirmed the words
+    score: Score | None = None
 
 
 class Guide(Protocol):
@@ -63,7 +77,8 @@ class Guides(Protocol):
     def pin(self, questionnaire_id: int, definition: Definition) -> str:
         """An opaque reference that gives the same guides for as long as an attempt exists."""
 
-    def load(self, reference: str, part: Part, *, in_full: bool) -> Guide: ...
+    def load(self, reference: str, part: Part, *, in_full: bool, seed: int = 0) -> Guide:
+        """The seed is the attempt's own, for a guide that varies its choices."""
 
 
 @dataclass(frozen=True)

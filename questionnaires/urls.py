@@ -11,6 +11,7 @@ urlpatterns = [
     path("a/<slug:token>/<int:part>/<int:page>/", answering.answer, name="answer"),
     path("a/<slug:token>/", answering.answer, name="resume"),
     path("a/<slug:token>/close/", answering.close_result, name="close_result"),
+    path("images/<slug:digest>/", answering.show_image, name="show_image"),
     path("r/<slug:slug>/", answering.welcome, name="welcome"),
     path("", authoring.list_questionnaires, name="home"),
     path("import/", importing.upload_file, name="upload_file"),

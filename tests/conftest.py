@@ -6,7 +6,7 @@ from django.test import Client
 from hypothesis import settings
 
 from profiles.model import fit_model
-from profiles.models import load_model
+from profiles.models import load_model, load_quiz
 from questionnaires.models import Role, load_definition
 from tests import factories
 
@@ -38,6 +38,7 @@ def _forget_rows_of_other_tests():
     """A rolled-back database gives its ids out again."""
     load_definition.cache_clear()
     load_model.cache_clear()
+    load_quiz.cache_clear()
 
 
 def signed_in(django_user_model, name):

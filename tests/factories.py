@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from profiles.engine.mixture import Mixture
 from profiles.fitting import run_fit, start_fit
 from profiles.model import FitOptions
 from profiles.naming import name_profiles
+from profiles.quizzes.quiz import QuizSettings, fit_quiz
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.definition import Definition, Option, Part, Question
 from questionnaires.models import Sample
@@ -97,3 +99,22 @@ def to_csv(rows, **dialect):
 def answers_csv(answers):
     header = [f"q{n}" for n in range(1, answers.shape[1] + 1)]
     return to_csv([header, *([cell + 1 if cell >= 0 else "" for cell in row] for row in answers.tolist())])
+
+
+def ladder_marks(rows, rng, questions=16):
+    """Right and wrong, from one ability and questions of rising difficulty."""
+    logits = 2.5 * (rng.normal(size=(rows, 1)) - np.linspace(-1.5, 1.5, questions))
+    return (rng.random(logits.shape) < 1 / (1 + np.exp(-logits))).astype(np.int8)
+
+
+def quiz_questions(count=16):
+    """The right option is always the second."""
+    return tuple(
+        Question(f"t{n}", f"Task {n}", OPTIONS, "choice", key="2", skills=("Early" if n < 8 else "Late",))
+        for n in range(count)
+    )
+
+
+@cache
+def small_quiz():
+    return fit_quiz(quiz_questions(), ladder_marks(400, np.random.default_rng(0)), QuizSettings())

@@ -19,6 +19,7 @@ from questionnaires.responses import ORIGINS, Matrix, Responses
 from questionnaires.running.rounds import open_round
 
 from . import content
+from .quiz import seed_quiz
 
 USERNAME = "demo"
 RESPONDENTS, CLASS_SIZE = 900, 54
@@ -61,6 +62,7 @@ def _seed() -> User:
         adopt_model(questionnaire, outline.code, model, options=options, simulated=True, texts=texts)
     _simulate_round(questionnaire, responses.questions, rng)
     open_round(questionnaire, name="Try it yourself", named=True)
+    seed_quiz(teacher.pk)
     return teacher
 
 

@@ -82,3 +82,8 @@ def wilson_interval(share: float, count: float, z: float = 1.96) -> tuple[float,
 def join_records(parts: Sequence[Record]) -> Record:
     """Dataclasses of arrays, joined field by field along the first axis."""
     return type(parts[0])(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+def binary_entropy(chances: Floats) -> Floats:
+    chances = np.clip(chances, 1e-6, 1 - 1e-6)
+    return -chances * np.log(chances) - (1 - chances) * np.log(1 - chances)

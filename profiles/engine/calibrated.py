@@ -58,6 +58,10 @@ class CalibratedBelief:
     evidence: Floats
     probabilities: Floats
 
+    @property
+    def confidence(self) -> Floats:
+        return self.probabilities.max(axis=1)
+
     def gains(self, rows: Ints, chunk: Ints) -> Floats:
         """The mixture's is exact for a first answer, which also moves the profile too far for the forecast's
         expansion. After that it takes answers for independent, and so overrates those of a kind."""
@@ -70,7 +74,7 @@ class CalibratedBelief:
 
     def questions_left(self, threshold: float) -> Floats:
         known = (self.answers >= 0).sum(axis=1)
-        return expected_left(self.predictor.calibration.pace, self.probabilities.max(axis=1), known, threshold)
+        return expected_left(self.predictor.calibration.pace, self.confidence, known, threshold)
 
 
 def evidence(forecast: Floats, posterior: Floats, answers: Ints) -> Floats:

@@ -79,7 +79,7 @@ def serve(trial: Trial, rule: Rule) -> tuple[Replay, Pages]:
     shown = []
 
     def watch(rows: Ints, situation: Situation) -> None:
-        columns = rows, situation.belief.probabilities.max(axis=1), situation.answered.sum(axis=1)
+        columns = rows, situation.belief.confidence, situation.answered.sum(axis=1)
         going = ~situation.passed & (situation.room > 0)
         shown.append([column[going] for column in (*columns, situation.room, situation.left)])
 

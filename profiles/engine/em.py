@@ -81,6 +81,11 @@ def refit(mixture: Mixture, answers: Ints, prior: float) -> Mixture:
     return _to_mixture(climb(coded, logs, prior, MOST_CYCLES)[0][0], mixture.sizes)
 
 
+def sketch(coded: Coded, profiles: int, prior: float, cycles: int, rng: np.random.Generator) -> Mixture:
+    """One random start, stopped early."""
+    return _to_mixture(climb(coded, _random_starts(coded, profiles, 1, prior, rng), prior, cycles)[0][0], coded.sizes)
+
+
 def climb(coded: Coded, logs: Floats, prior: float, cycles: int) -> tuple[Floats, Floats]:
     """Run each start until it settles or the cycles run out. Returns the parameters and objectives.
 

@@ -90,6 +90,10 @@ class MixtureBelief:
     answers: Ints
     probabilities: Floats
 
+    @property
+    def confidence(self) -> Floats:
+        return self.probabilities.max(axis=1)
+
     def gains(self, rows: Ints, chunk: Ints) -> Floats:
         table = self.mixture.table
         posterior = self.probabilities[rows]

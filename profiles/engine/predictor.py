@@ -10,10 +10,14 @@ class Belief(Protocol):
 
     @property
     def probabilities(self) -> Floats:
-        """(N, K): the distribution over profiles. Its largest entry is the confidence."""
+        """(N, K): the distribution over outcomes: profiles or, in a quiz, the score being near enough or not."""
+
+    @property
+    def confidence(self) -> Floats:
+        """(N,): what the threshold is for."""
 
     def gains(self, rows: Ints, chunk: Ints) -> Floats:
-        """(len(rows), J): each question's expected KL divergence, in nats.
+        """(len(rows), J): how informative each question is; for profiles, its expected KL divergence in nats.
 
         `chunk` (len(rows), m) holds the questions already chosen for the page; the gain is averaged
         over their possible answers. Entries for answered and chosen questions mean nothing.

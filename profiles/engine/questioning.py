@@ -58,7 +58,7 @@ class Situation:
         """(N,): the estimated questions to the stop or, once past it, to the end."""
         if (self.certain == self.room).all():
             return self.room
-        confident = self.belief.probabilities.max(axis=1) > self.rule.threshold
+        confident = self.belief.confidence > self.rule.threshold
         estimate = np.where(confident, 1, self.belief.questions_left(self.rule.threshold))
         return np.minimum(self.room, np.maximum(self.certain, estimate)).round().astype(int)
 
@@ -73,7 +73,7 @@ def assess(predictor: Predictor, rule: Rule, answers: Ints, unasked: Mask, asked
     adapts = rule.stops_early and belief.probabilities.shape[1] > 1
     if adapts and rule.maximum:
         room = np.clip(rule.maximum - asked, 0, room)
-    passed = (belief.probabilities.max(axis=1) > rule.threshold) & (owed <= 0) & answered.any(axis=1) & adapts
+    passed = (belief.confidence > rule.threshold) & (owed <= 0) & answered.any(axis=1) & adapts
     certain = np.where(passed | (not adapts), room, np.minimum(owed, room)).astype(int)
     longest = min(rule.longest_chunk, predictor.longest_chunk)
     return Situation(rule, belief, answered, unasked, room, passed, certain, longest)
@@ -86,7 +86,7 @@ def choose_chunks(situation: Situation, rows: Ints) -> Ints:
     on the page, so that near-duplicates do not share one. Subscales that are short of answers come first.
     """
     rule, answered, unasked = situation.rule, situation.answered[rows], situation.unasked[rows]
-    confidence, room = situation.belief.probabilities[rows].max(axis=1), situation.room[rows]
+    confidence, room = situation.belief.confidence[rows], situation.room[rows]
     distance = (rule.threshold - confidence) / np.sqrt(2 * confidence * (1 - confidence) + 1e-12)
     certain = np.maximum(situation.certain[rows], np.where(answered.any(axis=1), 1, FIRST_CHUNK))
     chunks = np.full((len(rows), situation.longest_chunk), NO_QUESTION)

@@ -1,12 +1,13 @@
 """A questionnaire as one file, with its models and profile texts if wanted and never with responses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import msgspec
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from questionnaires.authoring.images import check_images, store_image
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.checking import check_definition
 from questionnaires.definition import Definition
@@ -15,7 +16,9 @@ from questionnaires.models import Questionnaire
 
 from .. import modelfile
 from ..fitting import adopt_model
+from ..models import quizzes_in_use
 from ..naming import LONGEST_EXPLANATION, LONGEST_NAME
+from ..quizzes import quizfile
 
 FORMAT, FORMAT_VERSION = "eduform-questionnaire", 1
 MOST_BYTES = 50 * 2**20
@@ -45,6 +48,8 @@ class Heading:
 class QuestionnaireFile(Heading):
     questionnaire: Definition
     models: tuple[PartModel, ...] = ()
+    quizzes: tuple[PartModel, ...] = ()
+    images: dict[str, bytes] = field(default_factory=dict)  # by digest
 
 
 def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
@@ -56,7 +61,16 @@ def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
         for part in definition.parts
         if (stored := in_use.get(part.code)) and stored.model.suits(part)
     )
-    return msgspec.json.encode(QuestionnaireFile(FORMAT, FORMAT_VERSION, questionnaire=definition, models=models))
+    stored_quizzes = questionnaire.stored_quizzes.filter(pk__in=quizzes_in_use(questionnaire.pk, definition).values())
+    quizzes = tuple(PartModel(each.part, each.content, [], each.simulated) for each in stored_quizzes if with_models)
+    shown = questionnaire.images.filter(
+        digest__in=[q.image for q in (*definition.questions, *questionnaire.draft.questions)]
+    )
+    images = {image.digest: bytes(image.content) for image in shown}
+    file = QuestionnaireFile(
+        FORMAT, FORMAT_VERSION, questionnaire=definition, models=models, quizzes=quizzes, images=images
+    )
+    return msgspec.json.encode(file)
 
 
 def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
@@ -68,8 +82,16 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
     for each, model in models:
         if each.part not in parts or not model.suits(parts[each.part]) or len(each.profiles) not in (0, model.profiles):
             raise InputError(_("The model of “%(part)s” does not fit that part.") % {"part": each.part[:60]})
+    for each in file.quizzes:
+        if each.part not in parts or not quizfile.from_data(each.model).suits(parts[each.part]):
+            raise InputError(_("The model of “%(part)s” does not fit that part.") % {"part": each.part[:60]})
+    check_images(file.images, {question.image for question in file.questionnaire.questions} - {""})
     with transaction.atomic():
         questionnaire = create_questionnaire(file.questionnaire, owner_id=owner_id)
+        for image in file.images.values():
+            store_image(questionnaire, image)
+        for each in file.quizzes:
+            questionnaire.stored_quizzes.create(part=each.part, content=each.model, simulated=each.simulated)
         for each, model in models:
             adopt_model(
                 questionnaire, each.part, model, texts=msgspec.to_builtins(each.profiles), simulated=each.simulated

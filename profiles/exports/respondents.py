@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from questionnaires.definition import Part, Question
+from questionnaires.definition import Part, Question, name_codes
 from questionnaires.models import Attempt
 from questionnaires.responses import STATES
 
@@ -111,3 +111,32 @@ def _route(attempt: Attempt, part: Part, maximum: int | None) -> dict[str, Cell]
         "stop_confidence": max(stop.get("probabilities", []), default=None),
         "told_profile_name": told.get("result", {}).get("name"),
     }
+
+
+def quiz_cells(batch: Batch, part: Part) -> Cells:
+    """The part's columns, and with a question's code before them, each question's."""
+    columns: dict[str, np.ndarray] = {}
+    for cohort in (each for each in batch.group.quizzes if each.part.code == part.code):
+        marked = cohort.marked
+        found: dict[str, object] = {
+            "model": cohort.model_id,
+            "right": marked.right.tolist(),
+            "predicted_score": numbers(marked.predicted, 3),
+            "score_low": marked.low.tolist(),
+            "score_high": marked.high.tolist(),
+        }
+        found |= {
+            f"{code}__mastery": numbers(marked.mastery[name], 4)
+            for name, code in skill_codes(part).items()
+            if name in marked.mastery
+        }
+        for question, marks, chances in zip(cohort.part.scored, cohort.marks.T, marked.chances.T, strict=True):
+            found[f"{question.code} right"] = np.array([0, 1, None])[marks]
+            found[f"{question.code} chance"] = numbers(np.where(marks < 0, chances, np.nan))
+        for name, values in found.items():
+            columns.setdefault(name, np.full(len(batch), None))[cohort.rows] = values
+    return {name: column.tolist() for name, column in columns.items()}
+
+
+def skill_codes(part: Part) -> dict[str, str]:
+    return name_codes(skill for question in part.scored for skill in question.skills)

@@ -11,7 +11,7 @@ from questionnaires.anonymity import reason_to_withhold, released, safe_groups
 from questionnaires.definition import Definition, Part
 from questionnaires.errors import InputError
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
-from questionnaires.responses import NOT_ASKED, WITHHELD, Responses, to_cells
+from questionnaires.responses import WITHHELD, Responses, to_cells
 
 from ..engine.arrays import Progress, ignore_progress
 from ..models import StoredModel
@@ -35,6 +35,7 @@ class Batch:
 class RoundSource:
     def __init__(self, round_: Round) -> None:
         self.round, self.definition, self.attempts = round_, round_.definition, released(round_)
+        self.version = round_.version.number
         # Fixed now, so that an attempt that begins during a download cannot bring a model without columns.
         self.references = set(self.attempts.values_list("guide_reference", flat=True).distinct())
         self.background = [] if round_.named else [q.code for q in self.definition.with_options if q.background]
@@ -71,7 +72,7 @@ class RoundSource:
             "name": [attempt.name for attempt in attempts],
             "status": ["finished" if attempt.finished_at else "unfinished" for attempt in attempts],
             "origin": [Origin.SIMULATED.value if self.round.simulated else attempt.origin for attempt in attempts],
-            "version": [self.round.version.number] * len(attempts),
+            "version": [self.version] * len(attempts),
         }
 
 
@@ -80,10 +81,11 @@ class SampleSource:
 
     def __init__(self, sample: Sample) -> None:
         self.sample, self.definition, self.rows = sample, sample.version.definition, sample.rows
+        self.version = sample.version.number
 
     def batches(self, models: Models, *, with_log: bool) -> Iterator[Batch]:
-        sample, questions = self.sample, self.definition.with_options
-        cells, lines, origins = sample.cells.aligned(questions, NOT_ASKED).answers, sample.lines, sample.origins
+        sample, stored = self.sample, self.sample.cells
+        questions, cells, lines, origins = stored.questions, stored.answers, sample.lines, sample.origins
         for start in range(0, 0 if with_log else sample.rows, BATCH):
             block = slice(start, start + BATCH)
             count = len(cells[block])
@@ -93,7 +95,7 @@ class SampleSource:
                 "row": lines[block].tolist(),
                 "key": sample.keys[block] or [None] * count,
                 "origin": origins[block].tolist(),
-                "version": [sample.version.number] * count,
+                "version": [self.version] * count,
             }
             yield Batch(models.gather(self.definition, Responses(questions, cells[block]), [""] * count), identity)
 

@@ -10,14 +10,26 @@ from questionnaires.responses import DOES_NOT_APPLY
 from questionnaires.running.writings import gather_writings
 
 from ..engine.arrays import Floats, one_hot
+from ..models import load_quiz
+from ..quizzes.marking import describe_questions
 from ..reports.subscales import find_subscales
 from .columns import TEXT, answer_column, numbered, plain
-from .respondents import answers_and_states, numbers, order_of, profile_cells, route_cells, score_cells
+from .respondents import (
+    answers_and_states,
+    numbers,
+    order_of,
+    profile_cells,
+    quiz_cells,
+    route_cells,
+    score_cells,
+    skill_codes,
+)
 from .sources import Batch, Export, RoundSource
 from .writing import Cell, Cells, Column, Table
 
 IDENTITY = ("attempt", "source", "name", "row", "key", "status", "origin", "version")
 PROFILE = ("model", "afterwards", "profile", "profile_name", "clear", "confidence", "confidence_kind", "clarity")
+QUIZ = ("model", "right", "predicted_score", "score_low", "score_high")
 ROUTE = (
     "ending",
     "asked",
@@ -40,7 +52,9 @@ def wide_table(export: Export, *, labels: bool) -> Table:
     definition, subscales = export.definition, find_subscales(export.definition)
     columns = plain(*IDENTITY, "seconds")
     for part in definition.parts:
-        columns += plain(*PROFILE, *ROUTE, prefix=f"{part.code}__", of=part.title)
+        columns += plain(*(QUIZ if part.scored else PROFILE), *ROUTE, prefix=f"{part.code}__", of=part.title)
+        for skill, code in skill_codes(part).items():
+            columns += plain("mastery", prefix=f"{part.code}__{code}__", of=skill)
         columns += numbered(
             f"{part.code}__p", _most_profiles(export, part), f"{part.title}: The probability of profile"
         )
@@ -48,6 +62,11 @@ def wide_table(export: Export, *, labels: bool) -> Table:
         columns += plain("score", "score_se", prefix=f"{subscale.code}__", of=subscale.name)
     columns += [answer_column(question, labels=labels) for question in definition.questions]
     columns += [Column(f"{q.code}__state", f"Of {q.code}: {TEXT['state']}") for q in definition.questions]
+    columns += [
+        Column(f"{q.code}__right", f"Of {q.code}: 1 if right, 0 if wrong or skipped", True)
+        for q in definition.questions
+        if q.key
+    ]
 
     def cells(batch: Batch) -> Cells:
         found = dict(batch.identity)
@@ -56,7 +75,9 @@ def wide_table(export: Export, *, labels: bool) -> Table:
                 round(sum(sum(r["seconds"]) for r in each.routes.values()), 1) for each in batch.attempts
             ]
         for part in definition.parts:
-            found |= _prefixed(part.code, profile_cells(batch, part) | route_cells(batch, part))
+            quiz = quiz_cells(batch, part)
+            found |= _prefixed(part.code, profile_cells(batch, part) | quiz | route_cells(batch, part))
+            found |= {f"{q.code}__right": quiz[name] for q in part.scored if (name := f"{q.code} right") in quiz}
         for subscale in subscales:
             found |= _prefixed(subscale.code, score_cells(batch, subscale))
         for question in definition.questions:
@@ -74,6 +95,7 @@ def long_table(export: Export, *, labels: bool) -> Table:
     columns = plain(
         *IDENTITY, "part", "question", "position", "state", "answer", "predicted", "subscale", "score", "score_se"
     )
+    columns += plain("right", "chance", *QUIZ[2:]) if any(part.scored for part in export.definition.parts) else []
     columns += plain(*PROFILE) + numbered("p", _most_profiles(export), "The probability of profile")
 
     def by_question(batch: Batch) -> Iterator[Cells]:
@@ -116,7 +138,13 @@ def probability_table(export: Export, *, labels: bool) -> Table:
 def _by_question(batch: Batch, *, with_text: bool) -> Iterator[tuple[Question, Cells, Floats]]:
     """With the columns that both long tables have, and each respondent's distribution, NaN where there is none."""
     for part in batch.group.definition.parts:
-        of_part = batch.identity | profile_cells(batch, part) | {"part": [part.code] * len(batch)}
+        quiz = quiz_cells(batch, part)
+        of_part = (
+            batch.identity
+            | profile_cells(batch, part)
+            | {name: quiz[name] for name in QUIZ if name in quiz and name != "right"}
+            | {"part": [part.code] * len(batch)}
+        )
         places = [{code: n for n, code in enumerate(order_of(attempt, part), 1)} for attempt in batch.attempts]
         cohorts = [c for c in batch.group.cohorts if c.part is part and c.stored.model.has_probabilities]
         predictions = [(cohort, cohort.stored.model.predictor.predict(cohort.answers)) for cohort in cohorts]
@@ -133,6 +161,7 @@ def _by_question(batch: Batch, *, with_text: bool) -> Iterator[tuple[Question, C
                 "question": [question.code] * len(batch),
                 "state": answers_and_states(batch, question, labels=False)[1],
             }
+            own |= {name: quiz[key] for name in ("right", "chance") if (key := f"{question.code} {name}") in quiz}
             if places:
                 own["position"] = [each.get(question.code) for each in places]
             yield question, of_part | own, distribution
@@ -220,6 +249,33 @@ def parameter_table(export: Export, *, labels: bool) -> Table:
     return _small_table(names.split(), rows)
 
 
+def quiz_table(export: Export, *, labels: bool) -> Table:
+    pairs = [
+        (r, p, source)
+        for source in export.sources
+        for r in source.references
+        for p in source.definition.parts
+        if p.scored
+    ]
+    models = {pk: (part, source.version) for r, part, source in pairs if (pk := export.models.quiz_for(r, part))}
+    rows = [
+        (
+            version,
+            pk,
+            part.code,
+            row.question.code,
+            row.question.key,
+            "; ".join(row.question.skills),
+            row.difficulty,
+            row.discrimination,
+            " ".join(row.implies),
+        )
+        for pk, (part, version) in sorted(models.items())
+        for row in describe_questions(load_quiz(pk), part)
+    ]
+    return _small_table("version model part question key skills difficulty discrimination implies".split(), rows)
+
+
 def codebook(export: Export, *, labels: bool) -> Table:
     parts = {question.code: part.code for part in export.definition.parts for question in part.questions}
     rows = []
@@ -247,5 +303,6 @@ TABLES: dict[str, Callable[..., Table]] = {
     "events": event_table,
     "comments": comment_table,
     "parameters": parameter_table,
+    "quiz": quiz_table,
     "codebook": codebook,
 }

@@ -33,6 +33,7 @@ OFFERED = {
         _("Apart from the answers, so that they do not give their writers away."),
     ),
     "parameters": (_("The profiles’ parameters"), _("Each profile’s size, and its probability for every option.")),
+    "quiz": (_("Quiz questions"), _("Each one’s key, skills, difficulty, discrimination and prerequisites.")),
     "codebook": (_("Codebook"), _("What each column of “Answers and profiles” holds.")),
 }
 
@@ -59,11 +60,14 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
     offered = {
         name: words for name, words in OFFERED.items() if kind != "samples" or name not in ("events", "comments")
     }
+    questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
+    if not questionnaire.stored_quizzes.exists():
+        del offered["quiz"]
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
     if isinstance(subject, Round):
         template = "reports/withheld.html" if (reason := reason_to_withhold(subject)) else "exports/round.html"
         return render_round(request, subject, template, withheld=reason, **context)
-    context["questionnaire"] = subject if isinstance(subject, Questionnaire) else subject.questionnaire
+    context["questionnaire"] = questionnaire
     return render(request, "exports/downloads.html", context)
 
 

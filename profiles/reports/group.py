@@ -17,7 +17,8 @@ from questionnaires.responses import NO_ANSWER, NOT_ASKED, Responses, to_cells
 from ..engine.arrays import Floats, Ints, Mask, one_hot, row_blocks
 from ..guide import pinned_models
 from ..model import Verdicts
-from ..models import StoredModel
+from ..models import StoredModel, load_quiz, quizzes_in_use
+from ..quizzes.marking import Marked, mark_quiz
 
 UNCLEAR, OTHER_MODEL = 0, -1
 
@@ -38,10 +39,23 @@ class Cohort:
 
 
 @dataclass(frozen=True, eq=False)
+class QuizCohort:
+    part: Part
+    model_id: int | None
+    rows: Ints
+    marks: Ints  # theirs, for the part's scored questions
+
+    @cached_property
+    def marked(self) -> Marked:
+        return mark_quiz(self.part, load_quiz(self.model_id) if self.model_id else None, self.marks)
+
+
+@dataclass(frozen=True, eq=False)
 class Group:
     definition: Definition
     responses: Responses  # to all questions that have options, with the reason for each empty cell
     cohorts: list[Cohort]
+    quizzes: list[QuizCohort]
     told: Sequence[dict[str, int | None]] = ()  # each row's profile in each part, as it finished
 
     @property
@@ -94,6 +108,7 @@ class Models:
     """A questionnaire's models, and which of them speaks for a row."""
 
     def __init__(self, questionnaire: Questionnaire) -> None:
+        self.questionnaire_id = questionnaire.pk
         self.by_id = questionnaire.stored_models.light().order_by("pk").in_bulk()
         self.in_use = {stored.part: stored for stored in self.by_id.values() if stored.in_use}
 
@@ -122,7 +137,26 @@ class Models:
             for (stored, afterwards), own in ((key, own) for key, own in members.items() if key):
                 answers = np.maximum(cells.aligned(stored.model.questions).answers[own], NO_ANSWER)
                 cohorts.append(Cohort(part, stored, afterwards, np.array(own), answers))
-        return Group(definition, cells, cohorts, told)
+        return Group(
+            definition,
+            cells.aligned(definition.with_options, NOT_ASKED),
+            cohorts,
+            self._quiz_cohorts(definition, cells, rows),
+            told,
+        )
+
+    def quiz_for(self, reference: str, part: Part) -> int | None:
+        return pinned_models(reference, "@").get(part.code) or quizzes_in_use(
+            self.questionnaire_id, Definition("", (part,))
+        ).get(part.code)
+
+    def _quiz_cohorts(self, definition: Definition, cells: Responses, rows: dict[str, list[int]]) -> list[QuizCohort]:
+        return [
+            QuizCohort(part, self.quiz_for(reference, part), np.array(own), cells.marks(part.scored)[own])
+            for part in definition.parts
+            if part.scored
+            for reference, own in sorted(rows.items())
+        ]
 
 
 def load_group(round_: Round, attempts: QuerySet[Attempt] | None = None) -> Group:

@@ -8,7 +8,7 @@ from questionnaires.definition import Part
 from questionnaires.models import Origin, Questionnaire
 
 from ..engine.validation import FEWEST_FOR_DRY_RUN, FEWEST_TO_STOP_EARLY
-from ..models import StoredModel
+from ..models import StoredModel, StoredQuiz, quizzes_in_use
 from ..training import usable_attempts
 
 
@@ -17,6 +17,7 @@ class PartState:
     part: Part
     in_use: StoredModel | None
     waiting: StoredModel | None  # a newer one, for the teacher to confirm
+    quiz: StoredQuiz | None
     outdated: bool  # the model in use no longer fits the part's questions
 
     @property
@@ -42,10 +43,19 @@ def part_states(questionnaire: Questionnaire) -> list[PartState]:
     stored_models = list(questionnaire.stored_models.light().order_by("pk"))
     in_use = {stored.part: stored for stored in stored_models if stored.in_use}
     newest = {stored.part: stored for stored in stored_models}
-    states = []
+    quizzes = quizzes_in_use(questionnaire.pk, questionnaire.definition)
+    stored_quizzes, states = StoredQuiz.objects.defer("content").in_bulk(quizzes.values()), []
     for part in questionnaire.definition.parts:
         used, new = (s if s and s.model.suits(part) else None for s in (in_use.get(part.code), newest.get(part.code)))
-        states.append(PartState(part, used, new if new != used else None, part.code in in_use and used is None))
+        states.append(
+            PartState(
+                part,
+                used,
+                new if new != used else None,
+                stored_quizzes.get(quizzes.get(part.code)),
+                part.code in in_use and used is None,
+            )
+        )
     return states
 
 

@@ -32,6 +32,10 @@ class Summary:
     skipped: int = 0
     not_applicable: int = 0
 
+    @property
+    def key_position(self) -> int | None:
+        return self.question.positions.get(self.question.key)
+
 
 @dataclass(frozen=True)
 class Handling:

@@ -22,6 +22,7 @@ class Line:
     answer: str  # empty where there is none
     absence: str
     comment: str
+    is_right: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,5 +71,9 @@ def _line(attempt: Attempt, question: Question) -> Line:
     if question.options and answer == NOT_APPLICABLE:
         return Line(question, "", _("Does not apply"), comment)
     return Line(
-        question, question.options[question.positions[answer]].label if question.options else answer, "", comment
+        question,
+        question.options[question.positions[answer]].label if question.options else answer,
+        "",
+        comment,
+        answer == question.key,
     )

@@ -1,11 +1,10 @@
 """Subscale scores: the mean of a student's answers to a subscale's questions, reverse-keyed ones turned."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from questionnaires.definition import Definition, Part, Question
+from questionnaires.definition import Definition, Part, Question, name_codes
 from questionnaires.models import Origin, Sample
 
 from ..engine.arrays import Floats, Ints, Mask, row_blocks
@@ -25,10 +24,7 @@ class Subscale:
     @property
     def code(self) -> str:
         """Its name in the exports' columns."""
-        names = [name for name in dict.fromkeys(question.subscale for question in self.part.questions) if name]
-        words = [re.sub(r"[\W_]+", "_", name.lower()).strip("_")[:24].rstrip("_") for name in names]
-        word = words[index := names.index(self.name)]
-        return f"{self.part.code}__{word if word and words.count(word) == 1 else f'{word}{index + 1}'}"
+        return f"{self.part.code}__{name_codes(question.subscale for question in self.part.questions)[self.name]}"
 
     @property
     def span(self) -> tuple[float, float]:

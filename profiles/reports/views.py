@@ -18,6 +18,7 @@ from questionnaires.running.views import get_named_attempt, get_round, render_ro
 from questionnaires.running.writings import gather_writings
 
 from ..forms import FitForm
+from ..quizzes.results import summarise_quizzes
 from . import comparison
 from .group import load_group
 from .monitoring import monitor_round
@@ -55,7 +56,7 @@ def show_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "questionnaire": questionnaire,
         "parts": states,
-        "has_models": any(state.in_use for state in states),
+        "has_models": any(state.in_use or state.quiz for state in states),
         "readiness": measure_readiness(questionnaire),
         "samples": questionnaire.samples.light(),
         "rounds": questionnaire.rounds.annotate(finished=finished).order_by("-pk"),
@@ -76,7 +77,9 @@ def show_round(request: HttpRequest, pk: int) -> HttpResponse:
         "counts": count_attempts(round_),
         "withheld": withheld,
         "unnamed": [s.in_use for s in states if s.in_use and s.in_use.model.profiles > 1 and not s.in_use.is_confirmed],
-        "readiness": None if any(state.in_use for state in states) else measure_readiness(round_.questionnaire),
+        "readiness": None
+        if any(state.in_use or state.quiz for state in states)
+        else measure_readiness(round_.questionnaire),
     }
     return render_round(request, round_, "reports/round.html", **context, **({} if withheld else _results(round_)))
 
@@ -93,6 +96,7 @@ def _results(round_: Round) -> dict[str, Any]:
     return {
         "shown": len(group.cells),
         "shown_writings": SHOWN_WRITINGS,
+        "quizzes": summarise_quizzes(group),
         "spreads": spread_profiles(group, fewest=smallest_group(round_)),
         "subscales": list(
             zip(

@@ -1,7 +1,7 @@
 """How an attempt moves through its pages. This changes the attempt in memory; `saving` commits it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.utils import timezone
@@ -34,7 +34,18 @@ class Journey:
         return Place(self.attempt.part_index, self.attempt.page_index)
 
     def guide(self, part: Part) -> Guide:
-        return guides().load(self.attempt.guide_reference, part, in_full=self.attempt.origin == Origin.FULL_FORM)
+        in_full, seed = self.attempt.origin == Origin.FULL_FORM, int(self.attempt.id[:8] or "0", 16)
+        return guides().load(self.attempt.guide_reference, part, in_full=in_full, seed=seed)
+
+    def is_test(self, part_index: int) -> bool:
+        """In a test, answers are final, and nothing on the way may show whether they were right."""
+        return bool(self.parts[part_index].scored) and not self.attempt.round.practice
+
+    def is_practice(self, part_index: int) -> bool:
+        return bool(self.parts[part_index].scored) and self.attempt.round.practice
+
+    def may_go_back(self, place: Place) -> bool:
+        return place != (0, 0) and not self.is_test(place.part) and not self.is_test(self._before(place).part)
 
     def route(self, place: Place) -> Route:
         return self.attempt.routes[self.parts[place.part].code]
@@ -43,6 +54,8 @@ class Journey:
         """Whether this page was served, or is the offer that now stands."""
         if not (0 <= place.part < len(self.attempt.routes) and place.page >= 0):
             return False
+        if any(map(self.is_test, range(place.part, len(self.attempt.routes)))):
+            return place == self.place
         return place.page < len(self.route(place)["pages"]) or self.is_offer(place)
 
     def is_offer(self, place: Place) -> bool:
@@ -54,7 +67,18 @@ class Journey:
 
     def may_leave(self, place: Place) -> bool:
         route = self.route(place)
-        return self.is_offer(place) or (route["went_on"] and not route["leaving"])
+        practising = self.is_practice(place.part) and place.page > 0 and self.guide(self.parts[place.part]).adapts
+        return self.is_offer(place) or (
+            (route["went_on"] or practising) and not route["leaving"] and not self._owes(place)
+        )
+
+    def _owes(self, place: Place) -> bool:
+        part, served = (
+            self.parts[place.part],
+            {code for page in self.route(place)["pages"][: place.page + 1] for code in page},
+        )
+        fixed = (question.code for question in part.scored if question.required or question.always_ask)
+        return any(code not in served and code not in self.attempt.answers for code in fixed)
 
     def shown_standing(self, part: Part) -> Standing | None:
         """What the respondent may be told: only in the teacher's own words, and only if the round allows."""
@@ -73,6 +97,10 @@ class Journey:
 
     def submit(self, submission: Submission) -> None:
         place, action, route = submission.place, submission.action, self.route(submission.place)
+        if (action == Action.PREVIOUS and not self.may_go_back(place)) or self.is_test(place.part):
+            submission = replace(
+                submission, action=(action := Action.NEXT if self.is_test(place.part) else Action.LOOK)
+            )
         was_offer, leaves = self.is_offer(place), action == Action.LEAVE and self.may_leave(place)
         self._log("page", place, action=action.value, seconds=round(submission.seconds, 1))
         self._record(submission)
@@ -91,7 +119,10 @@ class Journey:
 
     def _record(self, submission: Submission) -> None:
         answers, place, route = self.attempt.answers, submission.place, self.route(submission.place)
-        moving_on = submission.action in (Action.NEXT, Action.LEAVE)
+        # A learner who stops practising has not got the question before them wrong.
+        moving_on = submission.action == Action.NEXT or (
+            submission.action == Action.LEAVE and not self.is_practice(place.part)
+        )
         if not self.is_offer(place):
             route["seconds"][place.page] = round(route["seconds"][place.page] + submission.seconds, 1)
         for question in self.questions(place):
@@ -132,7 +163,9 @@ class Journey:
             self._move(place)
         elif not advice.chunk:
             self._enter(place.part + 1)
-        elif advice.may_stop and not route["went_on"]:
+        elif advice.may_stop and self.is_test(place.part):
+            self._leave(place, advice)
+        elif advice.may_stop and not route["went_on"] and not self.is_practice(place.part):
             self._move(place)
             self._log_standing("stop", place)
             self._keep_told("stop", self.parts[place.part])
@@ -154,6 +187,7 @@ class Journey:
         part = self.parts[part_index]
         if part.code not in self.attempt.routes:
             during = self.attempt.round.show_profile == Showing.DURING and self.guide(part).adapts
+            during &= not self.is_test(part_index)
             self.attempt.routes[part.code] = new_route(may_look=during and self.shown_standing(part) is not None)
         self._advance(Place(part_index, 0), self._consult(part_index))
 
@@ -169,7 +203,10 @@ class Journey:
 
     def _keep_told(self, moment: str, part: Part) -> None:
         if standing := self.guide(part).describe(self.attempt.answers):
-            answered = sum(self.attempt.answers.get(question.code) in question.positions for question in part.modelled)
+            answered = sum(
+                self.attempt.answers.get(question.code) in question.positions
+                for question in part.modelled or part.scored
+            )
             shown = standing.confirmed and self.attempt.round.show_profile != Showing.NEVER
             self.attempt.told.setdefault(part.code, {})[moment] = record_told(standing, answered, shown=shown)
 

@@ -51,7 +51,9 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         "is_last_part": place.part == len(journey.parts) - 1,
         "opens_part": place.page == 0,
         "ends_part": ends_part,
-        "has_previous": place != (0, 0),
+        "has_previous": journey.may_go_back(place),
+        "is_test": journey.is_test(place.part),
+        "is_practice": journey.is_practice(place.part),
         "fields": fields,
         "invalid": bool(errors),
         "is_offer": journey.is_offer(place),
@@ -74,11 +76,17 @@ def result_context(journey: Journey) -> dict[str, Any]:
             results.append(
                 {"part": part, "standing": standing, "answered": answered, "chance": min(int(100 * chance), 99)}
             )
-    return {"results": results, "part_count": len(journey.parts)}
+    return {
+        "results": results,
+        "has_profiles": any(part.modelled for part in journey.parts),
+        "part_count": len(journey.parts),
+    }
 
 
 def _is_looking(journey: Journey, place: Place) -> bool:
     log = journey.attempt.log
+    if journey.is_practice(place.part):
+        return journey.route(place)["may_look"] and place.page > 0
     return place == journey.place and bool(log) and log[-1]["kind"] == "look"
 
 
@@ -87,10 +95,13 @@ def _progress(journey: Journey, place: Place) -> dict[str, Any]:
     done = sum(map(len, route["pages"][: place.page]))
     served_ahead = [code for codes in route["pages"][place.page :] for code in codes]
     exact = not journey.guide(part).adapts or route["leaving"] or (route["went_on"] and route["may_stop"])
-    if route["may_stop"] and not (route["went_on"] or route["leaving"]):
+    if part.scored:
+        # An estimate would rise and fall with right and wrong answers.
+        exact, left = not journey.guide(part).adapts, len(part.questions) - done
+    elif route["may_stop"] and not (route["went_on"] or route["leaving"]):
         left = len(served_ahead) + route["closing"]
     else:
         settled = sum(code in journey.attempt.answers for code in served_ahead)
         left = max(len(served_ahead), settled + route["left"])
     share = (place.part + done / (done + left)) / len(journey.parts)
-    return {"left": left, "left_is_exact": exact, "progress": round(100 * share)}
+    return {"left": left, "left_is_exact": exact, "left_is_most": bool(part.scored), "progress": round(100 * share)}

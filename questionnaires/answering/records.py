@@ -1,7 +1,8 @@
 """The shapes of what an attempt stores."""
 
+from dataclasses import asdict
 from enum import StrEnum
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from ..guide import Standing
 
@@ -44,6 +45,7 @@ class Told(TypedDict):
     name: str
     explanation: str
     probabilities: list[float]
+    score: dict[str, Any] | None
 
 
 class PartTold(TypedDict, total=False):
@@ -92,4 +94,5 @@ def record_told(standing: Standing, answered: int, *, shown: bool) -> Told:
         name=standing.name if shown else "",
         explanation=standing.explanation if shown else "",
         probabilities=[round(share.probability, 4) for share in standing.shares],
+        score=asdict(standing.score) if standing.score else None,
     )

@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone, translation
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import in_groups
 from ..errors import InputError
-from ..models import Round
+from ..models import Image, Round
 from . import saving, starting
 from .forms import PageForm
 from .journey import Journey
@@ -33,13 +34,16 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
     if not round_.is_open:
         with timezone.override(round_.time_zone):
             return render_student(request, "closed", context, status=403)
+    has_test = not round_.practice and any(part.scored for part in round_.definition.parts)
     form = EntryForm(request.POST if "nonce" in request.POST else None, round_=round_)
     if form.is_valid():
         try:
             return _see_other(reverse("resume", args=[starting.start_attempt(round_, form.entry)]))
         except InputError as error:
             form.add_error("code", str(error))
-    return render_student(request, "welcome", context | {"form": form} | estimate_minutes(round_, round_.definition))
+    return render_student(
+        request, "welcome", context | {"form": form, "has_test": has_test} | estimate_minutes(round_, round_.definition)
+    )
 
 
 @student_view
@@ -139,3 +143,13 @@ def _see_other(address: str) -> HttpResponse:
 
 def _address(token: str, place: Place) -> str:
     return reverse("answer", args=[token, place.part + 1, place.page + 1])
+
+
+@login_not_required
+@require_safe
+def show_image(request: HttpRequest, digest: str) -> HttpResponse:
+    if (image := Image.objects.filter(digest=digest).first()) is None:
+        raise Http404
+    return HttpResponse(
+        image.content, content_type="image/webp", headers={"Cache-Control": "private, max-age=31536000, immutable"}
+    )

@@ -12,7 +12,7 @@ from ..guide import guides
 from ..models import Round
 from .starting import Entry
 
-SECONDS_PER_QUESTION, SECONDS_PER_TEXT = 8, 45
+SECONDS_PER_QUESTION, SECONDS_PER_TEXT, SECONDS_PER_PROBLEM = 8, 45, 40
 
 
 class EntryForm(forms.Form):
@@ -44,7 +44,9 @@ def estimate_minutes(round_: Round, definition: Definition) -> dict[str, int]:
     """For a typical student, and for one who answers everything."""
     reference = guides().pin(round_.questionnaire_id, definition)
     in_full = round_.full_form_percent == 100
-    asked = sum(guides().load(reference, part, in_full=in_full).advise({}).left for part in definition.parts)
-    writing = sum(question.kind == "text" for question in definition.questions) * SECONDS_PER_TEXT
-    counts = {"minutes": asked, "most_minutes": len(definition.questions)}
-    return {name: ceil((count * SECONDS_PER_QUESTION + writing) / 60) for name, count in counts.items()}
+    usual = most = sum(question.kind == "text" for question in definition.questions) * SECONDS_PER_TEXT
+    for part in definition.parts:
+        each = SECONDS_PER_PROBLEM if part.scored else SECONDS_PER_QUESTION
+        usual += each * guides().load(reference, part, in_full=in_full).advise({}).left
+        most += each * len(part.questions)
+    return {"minutes": ceil(usual / 60), "most_minutes": ceil(most / 60)}

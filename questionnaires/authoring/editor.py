@@ -18,6 +18,7 @@ from ..models import Questionnaire
 from . import drafts
 from .drafts import Conflict, Draft, Item, editing, fingerprint
 from .forms import DetailsForm, PartForm, QuestionForm, StatementsForm
+from .images import store_image
 
 # Each takes the draft and the codes in its button's value, and may return the code of what gets the focus.
 MOVES: dict[str, Callable[..., str | None]] = {
@@ -100,14 +101,16 @@ def add_questions(request: HttpRequest, pk: int, code: str) -> HttpResponse:
 def edit_question(request: HttpRequest, pk: int, code: str) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
     question = questionnaire.draft.by_code.get(code)
-    form = QuestionForm(request.POST or None, definition=questionnaire.draft, like=question)
+    form = QuestionForm(request.POST or None, request.FILES or None, definition=questionnaire.draft, like=question)
 
     def save(draft: Draft, seen: str) -> str:
         if "delete" in request.POST:
             drafts.delete_question(draft, code, seen)
             return "details"
-        drafts.edit_question(draft, code, seen, form.question)
-        return f"edit {form.question.code}"
+        picture = form.cleaned_data["picture"]
+        edited = form.question(store_image(questionnaire, picture) if picture else "")
+        drafts.edit_question(draft, code, seen, edited)
+        return f"edit {edited.code}"
 
     return _edit(request, questionnaire, f"edit {code}", question, form, save, gone=question is None)
 

@@ -24,7 +24,7 @@ class Change:
     @property
     def only_names(self) -> bool:
         """Whether it only gives words to what an import left as bare codes."""
-        bare = [self.old.code, *(option.code for option in self.old.options)]
+        bare = [self.old.code, *(option.code for option in self.old.options), ""]
         pairs = zip(_wording(self.old), _wording(self.new), bare, strict=False)
         return all(old in (new, fold(code)) for old, new, code in pairs)
 
@@ -33,7 +33,8 @@ class Change:
         """Whether earlier answers cannot be read as answers to the new question, whatever it means."""
         old, new = ([fold(option.label) for option in question.options] for question in (self.old, self.new))
         moved = any(label in old and old[position : position + 1] != [label] for position, label in enumerate(new))
-        return self.old.positions != self.new.positions or moved
+        gains_a_key = self.old.holds_marks and bool(self.new.key)
+        return (self.old.positions != self.new.positions or moved) and not gains_a_key
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def find_changes(questionnaire: Questionnaire) -> Changes:
 
 
 def _wording(question: Question) -> list[str]:
-    return [fold(question.text), *(fold(option.label) for option in question.options)]
+    return [fold(question.text), *(fold(option.label) for option in question.options), question.image]
 
 
 def _has_model(questionnaire: Questionnaire, part: Part) -> bool:
@@ -113,4 +114,5 @@ def _recode(draft: Draft, question: Question) -> None:
     stem = question.code.partition(".v")[0][:34].rstrip("_")
     code = next(code for number in count(2) if fold(code := f"{stem}.v{number}") not in taken)
     options = number_options(option.label for option in question.options)
-    draft.swap_question(question.code, replace(question, code=code, options=options))
+    key = question.key and options[question.positions[question.key]].code
+    draft.swap_question(question.code, replace(question, code=code, options=options, key=key))

@@ -1,3 +1,4 @@
+import re
 from pathlib import PurePath
 from typing import Any
 
@@ -79,9 +80,11 @@ class PreviewForm(forms.Form):
     )
     drop_preview = forms.BooleanField(label=_("Leave out previews, tests and spam"), required=False)
     drop_flat = forms.BooleanField(label=_("Leave out rows with one answer throughout"), required=False)
+    simulated = forms.BooleanField(label=_("These rows are simulated: keep them apart from real ones"), required=False)
 
     def __init__(self, data: Any, *, upload: Upload, table: Table) -> None:
         super().__init__(data, initial={"title": PurePath(upload.name).stem.replace("_", " ")[:200]})
+        self.initial["simulated"] = bool(re.search(r"(?<![a-z])sim(ulated|ulation)?(?![a-z])", upload.name.lower()))
         self.numbers = [column.number for column in table.columns]
         if upload.questionnaire_id:
             del self.fields["title"]

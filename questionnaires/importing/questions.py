@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from ..authoring.drafts import Draft, add_part
+from ..authoring.keys import find_key
 from ..checking import check_question
 from ..definition import MOST_QUESTIONS, Kind, Option, Question, fold, number_options
 from ..errors import InputError
@@ -99,7 +100,7 @@ def _question(row: Row, old: Question, *, is_new: bool) -> Question:
         raise InputError(_("“reversed” must be yes or no, and “kind” one of scale, choice and text."))
     if is_new and not options and fold(row.get("kind", "")) != "text":
         raise InputError(_("Give the options, such as “No | Yes”, or set the kind to “text”."))
-    key = _key(row["key"], options) if "key" in row else old.key
+    key = find_key(row["key"], options) if "key" in row else old.key
     kind = KINDS[fold(row["kind"])] if "kind" in row else "choice" if key else old.kind
     return replace(
         old,
@@ -122,12 +123,3 @@ def _options(text: str, old: Question) -> tuple[Option, ...]:
     if len(labels) == len(old.options):
         return tuple(Option(option.code, label) for option, label in zip(old.options, labels, strict=True))
     return number_options(labels)
-
-
-def _key(text: str, options: tuple[Option, ...]) -> str:
-    """The right option, by its label, its code or its letter."""
-    letters = {chr(ord("a") + position): option.code for position, option in enumerate(options)}
-    names = letters | {fold(o.code): o.code for o in options} | {fold(o.label): o.code for o in options}
-    if fold(text) not in names:
-        raise InputError(_("The key “%(key)s” is none of the options.") % {"key": text})
-    return names[fold(text)]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from ..checking import LONGEST_WORDING
-from ..definition import MOST_OPTIONS, MOST_QUESTIONS, RESERVED_CODES, Kind, Question, fold, make_codes
+from ..definition import MARKS, MOST_OPTIONS, MOST_QUESTIONS, RESERVED_CODES, Kind, Question, fold, make_codes
 from ..errors import InputError
 from ..responses import NO_ANSWER, ORIGINS, Matrix, Responses
 from . import rows
@@ -221,9 +221,12 @@ def _map_questions(
         elif reading.role in ASKED:
             reading.role, reading.reason = Role.IGNORE, _("no question has this code or wording")
     used, remarks = [(reading, reading.question) for reading in free if reading.question], list[str]()
+    if _holds_marks([(reading.seen, question) for reading, question in used if question.key]):
+        remarks.append(_("The quiz’s columns are read as marks: 1 for right and 0 for wrong."))
+        used = [(reading, replace(q, options=MARKS, key="") if q.key else q) for reading, q in used]
     values = match_values([(reading.seen, question) for reading, question in used], corrections.orders)
     for (reading, question), match in zip(used, values, strict=True):
-        reading.positions = match.positions
+        reading.question, reading.positions = question, match.positions
         remarks += [match.note] if match.note and match.note not in remarks else []
         if match.unknown:
             cause = _("the options are %(options)s") % {"options": ", ".join(o.label for o in question.options)}
@@ -233,6 +236,17 @@ def _map_questions(
     if used and (absent := [question.code for question in questions if question not in matches]):
         remarks.append(_("Questions without a column in the file: %(codes)s.") % {"codes": listed(absent)})
     return remarks
+
+
+def _holds_marks(columns: list[tuple[Seen, Question]]) -> bool:
+    """Only marks, one of which is no option of its question."""
+    marks = {"0", "1", "wrong", "right"}
+    names = [
+        {fold(name) for option in question.options for name in (option.code, option.label)}
+        for _seen, question in columns
+    ]
+    values = [seen.counts.keys() for seen, _question in columns]
+    return all(each <= marks for each in values) and any(each - own for each, own in zip(values, names, strict=True))
 
 
 def _unreadable(table: Table, reading: ColumnReading, key: str, cause: str) -> str:

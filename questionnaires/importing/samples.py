@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -10,7 +11,7 @@ from ..authoring.publishing import create_questionnaire
 from ..definition import Definition, Part, Question, fold
 from ..errors import InputError
 from ..models import Questionnaire, Sample, Upload
-from ..responses import Responses
+from ..responses import ORIGINS, Responses
 from .reading import Corrections, Reading, read_responses
 from .tables import Table
 
@@ -20,12 +21,16 @@ def read_upload(upload: Upload, table: Table, corrections: Corrections) -> Readi
     return read_responses(table, corrections, onto=onto)
 
 
-def import_sample(upload: Upload, reading: Reading, *, title: str, parts: Mapping[int, str]) -> Sample:
+def import_sample(
+    upload: Upload, reading: Reading, *, title: str, parts: Mapping[int, str], simulated: bool = False
+) -> Sample:
     """Store the sample and forget the upload, in one commit. `parts` has a title by column number."""
     column, lines = reading.key_column, reading.table.lines[reading.kept]
     keys = [column.values[cell].strip()[:200] for cell in column.cells[reading.kept]] if column else []
     cells = Responses(reading.questions, reading.cells)
-    sample = Sample.pack(cells, lines, origins=reading.origins, keys=keys, name=upload.name)
+    sample = Sample.pack(
+        cells, lines, origins=ORIGINS.index("simulated") if simulated else reading.origins, keys=keys, name=upload.name
+    )
     if upload.questionnaire:
         _refuse_repeat(upload.questionnaire, sample)
     with transaction.atomic():
@@ -53,7 +58,10 @@ def _refuse_repeat(questionnaire: Questionnaire, sample: Sample) -> None:
 
 
 def _count_rows(sample: Sample, questions: Sequence[Question]) -> Counter[bytes]:
-    return Counter(map(bytes, sample.responses.aligned(questions).answers))
+    responses = sample.responses
+    return Counter(
+        map(bytes, np.hstack([responses.aligned(questions).answers, responses.marks([q for q in questions if q.key])]))
+    )
 
 
 def _are_distinctive(*samples: Counter[bytes]) -> bool:

@@ -75,7 +75,13 @@ def _preview(request: HttpRequest, upload: Upload, context: dict[str, Any]) -> H
         ]
         context |= {"reading": reading, "notes": describe(reading), "rows": int(reading.responses().answered.sum())}
         if "confirm" in request.POST and form.is_valid():
-            sample = import_sample(upload, reading, title=form.cleaned_data.get("title", ""), parts=parts)
+            sample = import_sample(
+                upload,
+                reading,
+                title=form.cleaned_data.get("title", ""),
+                parts=parts,
+                simulated=form.cleaned_data["simulated"],
+            )
             messages.success(request, _("Responses imported: %(rows)d.") % {"rows": sample.rows})
             return redirect(sample.questionnaire)
         for kind, found in reading.odd_rows.items():

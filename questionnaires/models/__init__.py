@@ -1,12 +1,13 @@
 from .attempts import Attempt
 from .origins import Origin
-from .questionnaires import Questionnaire, Role, Share, Version, load_definition
+from .questionnaires import Image, Questionnaire, Role, Share, Version, load_definition
 from .rounds import Access, Round, Seat, Showing
 from .samples import Sample, Upload, UploadData
 
 __all__ = [
     "Access",
     "Attempt",
+    "Image",
     "Origin",
     "Questionnaire",
     "Role",

@@ -94,3 +94,14 @@ class Version(models.Model):
 @lru_cache(maxsize=256)
 def load_definition(version_id: int) -> Definition:
     return msgspec.convert(Version.objects.values_list("content", flat=True).get(pk=version_id), Definition)
+
+
+class Image(models.Model):
+    """A question's picture, as WebP. Its digest is its address."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="images")
+    digest = models.CharField(max_length=32, db_index=True)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.digest

@@ -36,6 +36,7 @@ class Round(models.Model):
     named = models.BooleanField(default=False)
     consent = models.TextField(blank=True, max_length=10_000)
     show_profile = models.CharField(max_length=10, choices=Showing, default=Showing.DURING)
+    practice = models.BooleanField(default=False)  # else its quizzes are tests
     full_form_percent = models.PositiveSmallIntegerField(default=0)  # of students, drawn at random
     group_size = models.PositiveIntegerField(null=True, blank=True)  # for the response rate of an open link
     simulated = models.BooleanField(default=False)

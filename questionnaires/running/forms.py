@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ..authoring.forms import MARKDOWN_HELP, LinesField
-from ..definition import fold
+from ..definition import Definition, fold
 from ..models import Access, Round, Showing
 from .rounds import PROMISED
 
@@ -65,7 +65,15 @@ class RoundForm(forms.Form):
     )
     opens_at = _moment(_("Opens"))
     closes_at = _moment(_("Closes"))
-    show_profile = forms.ChoiceField(label=_("Students see their profile"), choices=Showing.choices)
+    practice = forms.BooleanField(
+        label=_("Quizzes are for practice"),
+        help_text=_(
+            "Students watch their predicted score and choose when to stop. "
+            "Otherwise it is a test, and answers are final."
+        ),
+        required=False,
+    )
+    show_profile = forms.ChoiceField(label=_("Students see their profile or score"), choices=Showing.choices)
     full_form_percent = forms.TypedChoiceField(
         label=_("Students who get every question"),
         help_text=_("They are drawn at random. Their full answers show whether the short form holds for this group."),
@@ -80,7 +88,7 @@ class RoundForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
 
-    def __init__(self, data: Any, *, round_: Round | None = None) -> None:
+    def __init__(self, data: Any, *, definition: Definition, round_: Round | None = None) -> None:
         # The fields for times show no seconds.
         shown = {
             k: v.replace(second=0, microsecond=0) if isinstance(v, datetime) else v
@@ -90,12 +98,14 @@ class RoundForm(forms.Form):
         zone = {"zone": timezone.get_current_timezone_name()}
         self.fields["opens_at"].help_text = _("In your time zone, %(zone)s. Empty means now.") % zone
         self.fields["closes_at"].help_text = _("Empty means when you close it.")
+        if not any(part.scored for part in definition.parts):
+            del self.fields["practice"]
         if round_:
             del self.fields["names"]
             # The page carries what it showed, so that only what this teacher changed is saved.
             for field in self.fields.values():
                 field.show_hidden_initial = True
-            for name in PROMISED if round_.attempts.exists() else ():
+            for name in self.fields.keys() & PROMISED if round_.attempts.exists() else ():
                 self.fields[name].disabled = True
                 self.fields[name].help_text = _("Fixed, because a student has started.")
 

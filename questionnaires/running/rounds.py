@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..models import Attempt, Questionnaire, Round, Seat
 
 # What students were promised, which cannot change once one of them has started.
-PROMISED = ("named", "access", "consent")
+PROMISED = ("named", "access", "consent", "practice")
 
 
 @transaction.atomic
@@ -30,7 +30,7 @@ def change_round(round_: Round, **settings: Any) -> None:
     if current.attempts.exists() and any(
         settings.get(name, getattr(current, name)) != getattr(current, name) for name in PROMISED
     ):
-        raise InputError(_("A student has started, so anonymity, access and the consent text can no longer change."))
+        raise InputError(_("A student has started, so anonymity, access, consent and practice can no longer change."))
     Round.objects.filter(pk=round_.pk).update(time_zone=timezone.get_current_timezone_name(), **settings)
 
 

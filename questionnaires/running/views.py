@@ -34,7 +34,7 @@ def render_round(request: HttpRequest, round_: Round, template: str, **context: 
 
 def add_round(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
-    form = RoundForm(request.POST or None)
+    form = RoundForm(request.POST or None, definition=questionnaire.definition)
     if form.is_valid():
         try:
             return redirect(rounds.open_round(questionnaire, **form.cleaned_data))
@@ -45,7 +45,7 @@ def add_round(request: HttpRequest, pk: int) -> HttpResponse:
 
 def change_round(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk, edit=True)
-    form = RoundForm(request.POST or None, round_=round_)
+    form = RoundForm(request.POST or None, definition=round_.definition, round_=round_)
     if form.is_valid():
         try:
             rounds.change_round(round_, **form.changes)

@@ -122,3 +122,30 @@ def test_every_report_is_accessible(site, new_page, viewport, scheme):
     expect(page.get_by_role("heading", name="Profiles: Motivation")).to_be_visible()
     page.goto(f"{site.address}/nothing/")
     check_page(page)
+
+
+def test_a_quiz_from_both_sides(site, new_page):
+    teacher = new_page(viewport=PHONE)
+    sign_in(teacher, site)
+    follow(teacher, "Algebra check")
+    home = teacher.url
+    follow(teacher, "Questions, prerequisites and settings")
+    for name in ("For practice", "As a test"):
+        teacher.goto(home)
+        follow(teacher, name)
+        student = new_page(viewport=PHONE)
+        start(student, teacher.locator("#student-link").inner_text())
+        expect(student.locator("legend math").first).to_be_visible()
+        for _ in range(2):
+            choose(student, lambda code: "1")
+            press(student, "Next")
+        check_page(student)
+        expect(student.get_by_role("heading", name="Predicted score")).to_have_count(int(name == "For practice"))
+    while student.locator("[name=revision]").count():
+        press(student, re.compile("^(Next|Finish)$"))
+    expect(student.get_by_role("heading", name="Predicted score")).to_be_visible()
+    check_page(student)
+    teacher.reload()
+    expect(teacher.get_by_role("heading", name="Scores: Algebra")).to_be_visible()
+    follow(teacher, "Students")
+    follow(teacher, "Ada Example")

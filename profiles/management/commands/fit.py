@@ -10,6 +10,7 @@ from profiles.reports.sentences import summary
 from questionnaires.errors import InputError
 
 from ..base import bounded, check_outputs, span
+from ..quizzes import QUIZ_METHODS, add_fit_arguments, fit_file
 from ..reading import FileCommand
 
 TABLE_COLUMNS = {
@@ -47,7 +48,13 @@ class Command(FileCommand):
             default=defaults.prior,
             help="a pseudo-count for each option; 0 is maximum likelihood, scored by BIC (default: %(default)s)",
         )
-        parser.add_argument("--method", choices=["mixture"], default="mixture")
+        parser.add_argument(
+            "--method",
+            choices=["mixture", *QUIZ_METHODS],
+            default="mixture",
+            help="mixture finds profiles; the others fit a quiz, and quiz picks between poks and best",
+        )
+        add_fit_arguments(parser)
         parser.add_argument(
             "--confidence",
             choices=CONFIDENCES,
@@ -65,6 +72,8 @@ class Command(FileCommand):
             raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")
         responses = self.read(options).responses()
         responses = responses.aligned([question for question in responses.questions if question.modelled])
+        if options["method"] in QUIZ_METHODS:
+            return fit_file(responses, options, self.progress("Fitting"))
         if stopping.minimum > len(responses.questions):
             raise InputError(f"--minimum is {stopping.minimum}, but there are {len(responses.questions)} questions.")
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
@@ -89,6 +98,8 @@ class Command(FileCommand):
         }
 
     def describe(self, result: dict[str, Any]) -> str:
+        if "candidates" not in result:
+            return result["summary"]
         rows = [list(TABLE_COLUMNS)] + [
             ["-" if candidate[key] is None else format(candidate[key], form) for key, form in TABLE_COLUMNS.items()]
             for candidate in result["candidates"]

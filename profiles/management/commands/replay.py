@@ -13,11 +13,14 @@ from profiles.engine.replay import Replay, replay
 from profiles.engine.validation import is_full
 from profiles.exports.writing import Rows, defuse
 from profiles.model import Model
+from profiles.quizzes import quizfile
+from profiles.quizzes.quiz import Quiz
 from profiles.reports.sentences import summary
 from questionnaires.errors import InputError
 from questionnaires.importing.reading import Reading
 
 from ..base import bounded, check_outputs, read_bytes, write_rows
+from ..quizzes import replay_file
 from ..reading import FileCommand
 
 LONGEST_CHUNK = {"1": 1, "1-2": 2, "1-3": 3, "1-4": 4}
@@ -42,6 +45,8 @@ class Command(FileCommand):
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"], options["predictions"]], [options["model"], options["file"]])
         model = _read_model(options["model"])
+        if isinstance(model, Quiz):
+            return replay_file(model, self.read(options, onto=model.questions), options)
         if not model.rule.stops_early:
             self.note(summary(model))
         reading = self.read(options, onto=model.questions)
@@ -74,19 +79,22 @@ class Command(FileCommand):
         }
 
     def describe(self, result: dict[str, Any]) -> str:
+        if "summary" in result:
+            return result["summary"]
         text = "{rows} respondents got {asked:.1f} of {questions} questions on {pages:.1f} pages, on average."
         if result["full_rows"]:
             text += "\nFor the {full_rows} full forms: mean confidence {confidence:.3f}, agreement {agreement:.3f}."
         return text.format(**result)
 
 
-def _read_model(path: Path) -> Model:
+def _read_model(path: Path) -> Model | Quiz:
     content = read_bytes(path)
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a model file: it is not valid JSON.") from error
-    return modelfile.from_data(data)
+    is_quiz = isinstance(data, dict) and data.get("format") == quizfile.FORMAT
+    return quizfile.from_data(data) if is_quiz else modelfile.from_data(data)
 
 
 def _rows(result: Replay, full: Ints, columns: list[int]) -> Rows:

@@ -39,7 +39,7 @@ def answered(adaptive_round):
     return adaptive_round
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", sorted(TABLES.keys() - {"quiz"}))
 def test_every_format_holds_the_same_table(owner, answered, table):
     plain, *others = (fetch(owner, f"/rounds/{answered.pk}/{table}.{suffix}") for suffix in ("csv", "xlsx", "sav"))
     assert len(plain)

@@ -1,0 +1,57 @@
+"""The quiz predictors' gains, the score's interval on held-out students, and the faithfulness study.
+Run as: python -m benchmarks.quizzes FOLDER"""
+
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from profiles.engine import study
+from profiles.engine.replay import replay
+from profiles.engine.scoring import RULE
+from profiles.management.marks import mark, read_qmatrix
+from profiles.quizzes.quiz import QuizSettings, fit_quiz
+from profiles.simulation.faithfulness import run_study
+from profiles.simulation.methods import METHODS
+
+from .common import data_parser, in_parallel, judged, load, print_table
+
+
+def run(path: Path) -> tuple[list[str], list[str], float]:
+    responses, qmatrix = load(path), path.with_suffix(".qmatrix.csv")
+    questions, marks = mark(responses, path.with_suffix(".items.csv") if responses.sizes.max() > 2 else None)
+    held_out = []
+    for train, test in study.split(marks, seed=1):
+        scorer, test = fit_quiz(questions, train, QuizSettings()).scorer, test[(test >= 0).all(axis=1)]
+        result = replay(scorer, RULE, test)
+        (low, high), full = scorer.believe(result.answers).interval, test.sum(axis=1)
+        held_out.append(np.column_stack([result.asked, high - low, (low <= full) & (full <= high)]))
+    asked, width, coverage = np.vstack(held_out).mean(axis=0)
+    started = perf_counter()
+    gain = run_study(marks, read_qmatrix(qmatrix, questions)[1] if qmatrix.exists() else None).gain
+    real = gain["real"]
+    return (
+        [
+            path.stem,
+            *(f"{real[key]:.3f}" for key in real),
+            f"{asked:.1f} of {len(questions)}",
+            f"±{scorer.precision:g}",
+            f"{width:.1f}",
+            judged(f"{coverage:.1%}", coverage >= 0.87),
+        ],
+        [
+            path.stem,
+            *(f"{gain[key]['poks']:.2f}" if key in gain else "–" for key in ("real", *METHODS, "noise")),
+            f"{perf_counter() - started:.0f} s",
+        ],
+        real["best"] - real["poks"],
+    )
+
+
+if __name__ == "__main__":
+    arguments = data_parser(__doc__, "fraction ecpe timss07_g4 probability iqitems").parse_args()
+    results = in_parallel(run, [(arguments.folder / f"{name}.csv",) for name in arguments.sets])
+    header = ["Data", "No inference", "POKS", "Best", "Asked", "Precision", "Interval's width", "Coverage"]
+    print_table(header, [result[0] for result in results])
+    print(f"The best predictor's mean lead over POKS: {np.mean([result[2] for result in results]):.3f}.\n")
+    print_table(["POKS gain on", "Real", *METHODS, "noise", "The study took"], [result[1] for result in results])

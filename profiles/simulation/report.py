@@ -1,0 +1,55 @@
+"""The study as one HTML file that needs nothing else."""
+
+from pathlib import Path
+
+import numpy as np
+from django.template import Context, Engine
+
+from ..engine.study import LEAVE_ONE_OUT_BELOW
+from ..reports.charts import line_plot
+from .faithfulness import MEASURES, REPLAYED_RUNS, RUNS, Study
+
+NAMES = {
+    "real": "Real students",
+    "marginal": "Marginal",
+    "qmatrix": "Q-matrix",
+    "covariance": "Covariance",
+    "irt": "2PL",
+    "mixture": "Mixture",
+    "noise": "Real, with random noise",
+}
+PREDICTOR_NAMES = {"poks": "POKS", "best": "An average of mixtures", "none": "No inference"}
+
+
+def write_report(study: Study, assets: Path, *, name: str, shape: tuple[int, ...]) -> str:
+    builtins = ["django.templatetags.i18n", "questionnaires.filters"]
+    template = Engine(dirs=[str(assets / "templates")], builtins=builtins).get_template("simulation/report.html")
+    simulated = [key for key in study.gain if key not in ("real", "noise")]
+    context = {
+        "style": "".join((assets / "static" / "eduform" / sheet).read_text() for sheet in ("site.css", "teacher.css")),
+        "name": name,
+        "shape": shape,
+        "runs": RUNS,
+        "replayed": REPLAYED_RUNS,
+        "one_out": shape[0] < LEAVE_ONE_OUT_BELOW,
+        "noise": study.noise,
+        "closest": NAMES[min(simulated, key=lambda key: abs(study.gain[key]["poks"] - study.gain["real"]["poks"]))],
+        "similarity": [(NAMES[key], [each[measure] for measure in MEASURES]) for key, each in study.similarity.items()],
+        "gains": [(NAMES[key], [each[predictor] for predictor in PREDICTOR_NAMES]) for key, each in study.gain.items()],
+        "plots": [(title, _plot(study, predictor)) for predictor, title in PREDICTOR_NAMES.items()],
+    }
+    return template.render(Context(context))
+
+
+def _plot(study: Study, predictor: str) -> object:
+    curves = [
+        (
+            NAMES[key],
+            list(NAMES).index(key) + 1,
+            list(zip(np.linspace(0, 100, len(each[predictor])), each[predictor], strict=True)),
+        )
+        for key, each in study.curves.items()
+    ]
+    return line_plot(
+        [*curves, ("Guessing, on the real data", 0, [(0, study.curves["real"][predictor][0]), (100, 1)])], 100, None
+    )
