@@ -20,7 +20,12 @@ from .tables import FILLERS, Column, Table
 CODE_FIRST = re.compile(r"\((\w[\w.-]*)\) (.+)|([A-Za-z]+\d\w*(?:\[\w+\])?)\. (.+)")
 SUBCODE = re.compile(r"(\w+)\[(\w+)\]")
 TAG = re.compile(r"</?(?:p|br|b|i|u|em|strong|span|div|font)\b[^<>]*>", re.IGNORECASE)
-SUMMARY_ROWS = frozenset({"overall average", "group average", "average", "mean", "total", "sum"})
+# Qualtrics names these alike in every language: page timings, display order, typed text and derived groups.
+BESIDE_A_QUESTION = re.compile(r".+_(First Click|Last Click|Page Submit|Click Count|DO(_\w+)?|TEXT|NPS_GROUP)")
+SUMMARY_ROWS = frozenset(
+    "overall average|group average|average|mean|total|sum|keskiarvo|kokonaiskeskiarvo|yhteensä|promedio"
+    "|promedio general|media|mittelwert|durchschnitt|gesamtdurchschnitt|summe|moyenne|moyenne globale".split("|")
+)
 
 
 def interpret_layout(table: Table) -> Table:
@@ -46,6 +51,8 @@ def _mark_companions(columns: list[Column]) -> list[Column]:
         extra = header.removesuffix(question) if header.endswith(question) else header.removeprefix(question)
         if question and extra != header and re.fullmatch(r"[^\d]{2,25} [-–] | \[[^\[\]]{2,25}\]", extra):
             column = replace(column, aside=_("it holds a quiz’s points or feedback"))
+        elif column.second_header and BESIDE_A_QUESTION.fullmatch(header):
+            column = replace(column, aside=_("it holds timings, display order or text beside a question"))
         else:
             question = header
         marked.append(column)

@@ -3,7 +3,7 @@
 Each step lists its spellings in English, Finnish, Spanish, German and French (model-translated).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..definition import fold
 
@@ -19,13 +19,14 @@ AGREEMENT = (
     "|jokseenkin eri mieltä|osittain eri mieltä|melko eri mieltä|algo en desacuerdo"
     "|parcialmente en desacuerdo|stimme eher nicht zu|trifft eher nicht zu|plutôt pas d'accord"
     "|plutôt en désaccord",
-    "slightly disagree|disagree a little|hieman eri mieltä",
+    "slightly disagree|mildly disagree|disagree a little|hieman eri mieltä",
     "neither agree nor disagree|neither disagree nor agree|neither agree or disagree|neither|neutral|undecided"
+    "|uncertain|trifft teilweise zu"
     "|ei samaa eikä eri mieltä|ei eri eikä samaa mieltä|en samaa enkä eri mieltä|neutraali"
     "|ni de acuerdo ni en desacuerdo|ni en desacuerdo ni de acuerdo|indiferente|neutro|weder noch|teils/teils"
     "|teils teils|teils-teils|unentschieden|stimme weder zu noch nicht zu|ni d'accord ni pas d'accord"
     "|ni d'accord ni en désaccord|ni en désaccord ni d'accord|ni en accord ni en désaccord|neutre",
-    "slightly agree|agree a little|hieman samaa mieltä",
+    "slightly agree|mildly agree|agree a little|hieman samaa mieltä",
     "somewhat agree|agree somewhat|tend to agree|partly agree|rather agree|jokseenkin samaa mieltä"
     "|osittain samaa mieltä|melko samaa mieltä|algo de acuerdo|parcialmente de acuerdo|stimme eher zu"
     "|trifft eher zu|plutôt d'accord|plutôt en accord",
@@ -46,6 +47,7 @@ FREQUENCY = (
     "|occasionnellement|de temps en temps",
     "sometimes|some of the time|joskus|toisinaan|a veces|algunas veces|manchmal|parfois|quelquefois",
     "about half the time",
+    "fairly often|melko usein|bastantes veces|ziemlich oft|assez souvent",
     "often|frequently|usein|a menudo|frecuentemente|con frecuencia|muchas veces|oft|häufig|souvent|fréquemment",
     "very often|very frequently|usually|most of the time|hyvin usein|erittäin usein|yleensä|muy a menudo"
     "|muy frecuentemente|sehr oft|sehr häufig|meistens|très souvent|la plupart du temps",
@@ -62,6 +64,18 @@ SATISFACTION = (
     "somewhat satisfied|melko tyytyväinen|algo satisfecho|eher zufrieden|plutôt satisfait",
     "satisfied|tyytyväinen|satisfecho|zufrieden|satisfait",
     "very satisfied|extremely satisfied|erittäin tyytyväinen|muy satisfecho|sehr zufrieden|très satisfait",
+)
+INTERVAL = (
+    "never|ei koskaan|en koskaan|nunca|nie|jamais",
+    "yearly|once a year|vuosittain|anualmente|jährlich|une fois par an",
+    "less than once a month|harvemmin kuin kerran kuussa",
+    "monthly|once a month|kuukausittain|kerran kuussa|mensualmente|una vez al mes|monatlich|une fois par mois",
+    "a few times a month|several times a month|muutaman kerran kuussa|varias veces al mes|mehrmals im monat"
+    "|plusieurs fois par mois",
+    "weekly|once a week|viikoittain|kerran viikossa|semanalmente|una vez a la semana|wöchentlich|une fois par semaine",
+    "a few times a week|several times a week|2-3 times a week|muutaman kerran viikossa|varias veces a la semana"
+    "|mehrmals pro woche|plusieurs fois par semaine",
+    "daily|every day|päivittäin|a diario|todos los días|täglich|tous les jours",
 )
 QUALITY = (
     "very poor|very bad|terrible|erittäin huono|muy malo|sehr schlecht|très mauvais",
@@ -101,11 +115,13 @@ def _plain(label: str) -> str:
     return fold(label.replace(",", " "))
 
 
-# Each label's height on its scale, from 0 to 1.
-SCALES = [
-    {_plain(label): step / (len(scale) - 1) for step, spellings in enumerate(scale) for label in spellings.split("|")}
-    for scale in (AGREEMENT, FREQUENCY, SATISFACTION, QUALITY, AMOUNT, YES_NO, SIGNS)
-]
+def _heights(scale: Sequence[str]) -> dict[str, float]:
+    """Each label's height on its scale, from 0 to 1."""
+    return {_plain(label): step / (len(scale) - 1) for step, labels in enumerate(scale) for label in labels.split("|")}
+
+
+SCALES = [_heights(scale) for scale in (AGREEMENT, FREQUENCY, INTERVAL, SATISFACTION, QUALITY, AMOUNT, YES_NO, SIGNS)]
+DEGREES = _heights(AMOUNT)
 
 
 def find_steps(labels: Iterable[str]) -> dict[str, float] | None:
@@ -114,6 +130,16 @@ def find_steps(labels: Iterable[str]) -> dict[str, float] | None:
     for scale in SCALES:
         steps = {label: scale[_plain(label)] for label in labels if _plain(label) in scale}
         if len(set(steps.values())) == len(labels):
+            return steps
+    return _find_degrees(labels)
+
+
+def _find_degrees(labels: list[str]) -> dict[str, float] | None:
+    """Degrees of one quality, as from "Not at all true of me" to "Very true of me"."""
+    words = {label: _plain(label).split() for label in labels}
+    for length in range(1, min(map(len, words.values()))) if len(labels) > 1 else ():
+        steps = {label: DEGREES[d] for label, each in words.items() if (d := " ".join(each[:-length])) in DEGREES}
+        if len({tuple(each[-length:]) for each in words.values()}) == 1 and len(set(steps.values())) == len(labels):
             return steps
     return None
 

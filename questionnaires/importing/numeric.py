@@ -28,6 +28,8 @@ def numeric_scales(columns: dict[int, Seen]) -> dict[int, Scale]:
     used = {number for each in valid.values() for number in each}
     scales = {}
     for i, each in valid.items():
+        if not is_run(each) and (host := _host(each, spans)):
+            each.update(dict.fromkeys(host, 0))
         codes = map(write_number, _complete(each, spans, used) if is_run(each) else sorted(each))
         scales[i] = Scale(
             {code: Option(code, code) for code in codes},
@@ -71,6 +73,12 @@ def _stray(seen: Seen, counts: Counts) -> str | None:
     return None
 
 
+def _host(counts: Counts, spans: dict[Span, list[Counts]]) -> list[float]:
+    """The scale of other columns on which a few scattered answers lie, as 1 and 7 do on 1 to 7."""
+    scales = ([*range(int(low), int(high) + 1)] for low, high in sorted(spans, key=lambda span: -len(spans[span])))
+    return next(([*map(float, scale)] for scale in scales if counts.keys() <= set(scale)), [])
+
+
 def _complete(counts: Counts, spans: dict[Span, list[Counts]], used: set[float]) -> list[float]:
     """A column's codes, with those of its scale that nobody chose."""
     low, high = min(counts), max(counts)
@@ -87,6 +95,9 @@ def _complete(counts: Counts, spans: dict[Span, list[Counts]], used: set[float])
 def _may_share(counts: Counts, alike: list[Counts], wider: list[Counts], span: Span) -> bool:
     """Whether the ends of the wider scale can have gone unchosen in this column."""
     low, high = min(counts), max(counts)
+    # One rating from 0 to 10 does not make a five-point question its lower half.
+    if 4 <= high <= span[1] - 4 and len(wider) <= len(alike):
+        return False
     theirs = sum(wider, Counts())
 
     def unchosen(edge: float, beyond: int) -> bool:

@@ -38,9 +38,10 @@ def _declared(seen: Seen) -> Scale | None:
         as_number(read_value(label)) is not None for label in seen.spellings.values()
     ):
         return None
-    if not seen.nominal and is_run([*numbers, *numbers]):
+    # SPSS calls any variable of few values nominal, but only a scale has unlabelled steps between labelled ends.
+    labelled = [as_number(read_value(seen.spellings[write_number(n)])) is None for n in sorted(numbers)]
+    nominal = seen.nominal and not (labelled[0] and labelled[-1] and not all(labelled))
+    if not nominal and is_run([*numbers, *numbers]):
         numbers |= set(range(int(min(numbers)), int(max(numbers))))
     options = {key: Option(key, seen.spellings.get(key, key)) for key in map(write_number, sorted(numbers))}
-    return Scale(
-        options, ordered=not seen.nominal or bool(find_steps(fold(option.label) for option in options.values()))
-    )
+    return Scale(options, ordered=not nominal or bool(find_steps(fold(option.label) for option in options.values())))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
@@ -10,7 +11,7 @@ from ..definition import MOST_OPTIONS, fold
 from .lexicon import find_step
 from .scales import Seen
 from .tables import Column
-from .values import as_number
+from .values import as_number, read_value
 
 
 class Role(StrEnum):
@@ -25,18 +26,24 @@ class Role(StrEnum):
 ABOUT_THE_RESPONSE = re.compile(
     r"(respondent|response|student|participant|subject|user|case|record|row|person|collector|session)"
     r"(id|code|key|set|type|number|no|nr)?|id(number)?|nr|index|unnamed0|token|seed|customdata\d*|rightanswer\d+"
-    r"|(your|recipient)?(first|last|full|given|family|sur|user|student)?name|pupil|(your|recipient)?email(address)?|phone"
+    r"|(whatis)?(your|recipient)?((first|last|full|given|family|sur|user|student)?name|email(address)?)|pupil|phone"
     r"|ip(address|addr)?|location(latitude|longitude|accuracy)|external(data)?reference|ref(errer)?url"
     r"|(start|end|recorded|submit|completion|lastmodified)?(date|time)(stamp|started|submitted|lastaction|taken)?"
     r"|(submitted|started)on|completed?|finished|status|state|progress|duration(inseconds)?|lastpage"
     r"|(start|user)?language|distributionchannel|institution|department|course|totalpoints|(total)?score|grade\d+"
-    r"|quizfeedback|qrecaptchascore"
-    r"|nimi|etunimi|sukunimi|sähköposti(osoite)?|aikaleima|tunnus|nombre|apellidos?|correo(electrónico)?|marcatemporal"
-    r"|vorname|nachname|emailadresse|zeitstempel|antwortid|letzteseite|startsprache|gesamtpunktzahl"
+    r"|quizfeedback|qrecaptchascore|(interview|total)time|(group|question)time\d+"
+    r"|nimi|etunimi|sukunimi|sähköposti(osoite)?|aikaleima|tunnus|nro|(opiskelija|vastaus)numero|vastauksen(id|tunnus)"
+    r"|viimeinensivu|aloituskieli|pisteetyhteensä|kokonaispisteet|arvosana\d{3,}|suorituskerrankesto|oikeavastaus\d+"
+    r"|nombre|apellidos?|correo(electrónico)?|marcatemporal|(id|número)derespuesta|últimapágina|lenguajeinicial"
+    r"|puntuación|totaldepuntos|calificación\d{3,}|tiemporequerido|respuestacorrecta\d+"
+    r"|vorname|nachname|emailadresse|zeitstempel|antwortid|letzteseite|startsprache|(gesamt)?punktzahl"
+    r"|matrikelnummer|antwortnummer|bewertung\d{3,}|verbrauchtezeit|richtigeantwort\d+"
     r"|nom|prénom|adresseemail|adressedemessagerie|horodateur|dernièrepage|languededépart"
+    r"|iddelaréponse|numérod(eréponse|étudiant)|note\d{3,}|tempsutilisé|réponsecorrecte\d+"
 )
 BACKGROUND = re.compile(
     r"(whatis)?(your)?(gender|sex|age(group)?|year(ofstudy|group)?|class|groups?|faculty|programme|major|country)"
+    r"|howoldareyou|minkäikäinenolet|cuántosañostienes|wiealt(bistdu|sindsie)|quelâge(avezvous|astu)"
     r"|sukupuoli|ikä|vuosikurssi|ryhmä|género|sexo|edad|grupo|geschlecht|alter|gruppe|sexe|genre|âge|groupe"
 )
 PERSONAL_VALUE = re.compile(r"\S+@\S+\.\S+|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}.*|\d{1,2}:\d\d.*|(\d{1,3}\.){3}\d{1,3}")
@@ -79,10 +86,20 @@ def _reason_to_ignore(column: Column, seen: Seen) -> str:
         return _("it holds times or addresses")
     if not column.wording:
         return _("it has no header")
-    return "" if column.labels else _odd_values(seen)
+    if _numbers_the_rows(column):
+        return _("it describes the respondent or the response")
+    return "" if column.labels else _odd_values(seen, len(column.cells))
 
 
-def _odd_values(seen: Seen) -> str:
+def _numbers_the_rows(column: Column) -> bool:
+    """In a small class, a running number has few enough values to pass for a scale."""
+    if column.number > 1 or not 7 < len(column.values) == len(column.cells):
+        return False
+    numbers = [as_number(read_value(column.values[cell])) or 0 for cell in column.cells]
+    return all(0 < a < b for a, b in pairwise(numbers))
+
+
+def _odd_values(seen: Seen, rows: int) -> str:
     numbers, distinct, total = [as_number(key) for key in seen.counts], len(seen.counts), seen.counts.total()
     words = [key for key, number in zip(seen.counts, numbers, strict=True) if number is None and find_step(key) is None]
     if distinct == len(words) == 1 and total > 4 and not re.fullmatch(r"[a-z]{0,3}\d+|[a-z]", words[0]):
@@ -94,4 +111,8 @@ def _odd_values(seen: Seen) -> str:
         else distinct == total > 4 or distinct > max(7, total / 3)
     )
     essays = unknown * 2 > distinct and distinct == total and max(map(len, seen.counts)) > 25
-    return _("few rows share a value, as with names, numbers of students and free text") if many or essays else ""
+    comments = unknown * 2 > distinct > 0.8 * total and total * 2 < rows
+    # Durations and students' numbers are no steps of a scale, however few the rows.
+    measured = distinct == total > 2 and sum(n is not None and (n > 9999 or n % 0.25 > 0) for n in numbers) * 2 > total
+    odd = many or essays or comments or measured
+    return _("few rows share a value, as with names, numbers of students and free text") if odd else ""

@@ -19,7 +19,9 @@ from .values import as_number, read_value
 
 LEADING_ROWS = 30  # within which the header must stand
 # SurveyMonkey's second header row, where a question has no rows of its own.
-FILLERS = frozenset({"response", "open-ended response", "other (please specify)"})
+FILLERS = frozenset(
+    {"response", "open-ended response", "other (please specify)", "vastaus", "respuesta", "antwort", "réponse"}
+)
 
 Row = tuple[int, Sequence[object]]  # with its line in the file
 Progress = Callable[[float], None]
@@ -123,7 +125,11 @@ def _find_header(leading: list[Row]) -> int:
     filled = [_filled(cells) for _line, cells in leading]
     if not filled:
         raise InputError(_("The file is empty."))
-    return next(row for row, cells in enumerate(filled) if cells > 2 or cells * 2 > max(filled))
+    row = next(row for row, cells in enumerate(filled) if cells > 2 or cells * 2 > max(filled))
+    # A longer title is told from a header of stems by the row below, which names every column.
+    below = [read_value(as_text(cell)) for _line, cells in leading[row + 1 : row + 2] for cell in cells[: max(filled)]]
+    names_all = len(set(below) - {""}) == max(filled) and not any(map(_is_answer, below))
+    return row + (filled[row] * 2 <= max(filled) and names_all)
 
 
 def _count_header_rows(rows: list[list[str]]) -> int:

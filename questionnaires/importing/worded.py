@@ -6,13 +6,28 @@ from collections import Counter
 from ..definition import Option
 from .lexicon import OFF_SCALE, find_step, find_steps
 from .scales import Scale, Seen
-from .values import as_number
+from .values import as_number, read_value
 
 # "A3", "4 - Agree", "Agree (4)", "3-5 hours" or "> 10": the number gives the order.
 NUMBERED = re.compile(
     r"[a-z]{1,3}(\d+)|([+-]?\d+)(?:\s*[-–=:.)(+%]|\s).*|\D+\((\d+)\)"
     r"|(?:[<>≤≥]=?|under|over|less than|more than) ?(\d+).*"
 )
+# "(1) Never" anywhere, but "Never 1" and "1Never" only beside bare numbers, since "Group 1" is no step.
+BRACKETED = re.compile(r"\(([+-]?\d+)\) .+")
+NUMBERED_END = re.compile(r"\D{4,}?([+-]?\d+)|([+-]?\d+)\D{4,}")
+CODE_AROUND = re.compile(r"^\(?[+-]?\d+[\s\-–=:.)]+|\s*\(\d+\)$")
+TIME_UNITS = [
+    re.compile(rf"\b(?:{unit})")
+    for unit in (
+        "min",
+        "hour|h\\b|tunti|tunni|hora|stunde|heure",
+        "day|päivä|día|tag|jour",
+        "week|viik|semana|woche|semaine",
+        "month|kuu|mes\\b|meses|monat|mois",
+        "year|vuo|año|jahr|ans?\\b",
+    )
+]
 LOWER, HIGHER = ("<", "under", "less"), (">", "over", "more")
 
 
@@ -23,7 +38,8 @@ def worded_scales(columns: dict[int, Seen]) -> dict[int, Scale]:
     groups: list[dict[str, str]] = []
     group_of = {}
     for i, seen in sorted(valid.items(), key=lambda column: -len(column[1].spellings)):
-        group = next((group for group in groups if _belongs(seen, group)), None)
+        fitting = [group for group in groups if _belongs(seen, group)]
+        group = min(fitting, key=lambda group: bool(seen.spellings.keys() - group.keys()), default=None)
         if group is None:
             groups.append(group := {})
         group.update(seen.spellings | group)
@@ -33,9 +49,12 @@ def worded_scales(columns: dict[int, Seen]) -> dict[int, Scale]:
 
 def _off_scale(seen: Seen) -> frozenset[str]:
     """ "Don't know" beside a scale is no step of it. Beside yes and no, it is an answer."""
-    found = frozenset(seen.counts.keys() & OFF_SCALE)
+    uncoded = {key: words for key in seen.counts if (words := CODE_AROUND.sub("", key)) not in ("", key)}
+    coded = {key for key, words in uncoded.items() if words[0].isalpha() and read_value(words) in {"", *OFF_SCALE}}
+    found = frozenset(seen.counts.keys() & OFF_SCALE | coded)
     rest = [key for key in seen.counts if key not in found]
-    return found if len(rest) > 2 and _order(rest) else frozenset()
+    on_scale = _order(rest) if len(rest) > 2 else find_steps(rest) and not find_steps([*rest, "maybe"])
+    return found if on_scale else frozenset()
 
 
 def _without(seen: Seen, keys: frozenset[str]) -> Seen:
@@ -51,7 +70,15 @@ def _belongs(seen: Seen, group: dict[str, str]) -> bool:
     if len(own) == 2 < len(group) and min(seen.counts.values(), default=0) > 10 and find_steps([*own, "maybe"]):
         return False
     letters = all(map(_is_letter, own | group.keys()))
-    return len(shared) * 2 >= len(own) and (letters or _order(list(own | group.keys())) is not None)
+    order = _order(list(own | group.keys()))
+    return len(shared) * 2 >= len(own) and (letters or (order is not None and not _rivals(seen, group, order)))
+
+
+def _rivals(seen: Seen, group: dict[str, str], order: list[str]) -> bool:
+    """Two scales with the same ends and other words between, as "Agree" in one and "Somewhat agree" in the other."""
+    own, theirs = seen.spellings.keys() - group.keys(), group.keys() - seen.spellings.keys()
+    same_ends = not {order[0], order[-1]} & (own | theirs)
+    return same_ends and len(own) == len(theirs) > 1 and all(seen.counts[key] > 2 for key in own)
 
 
 def _scale(seen: Seen, spellings: dict[str, str], missing: frozenset[str]) -> Scale:
@@ -65,13 +92,24 @@ def _order(keys: list[str]) -> list[str] | None:
     """The labels from lowest to highest, where that is known."""
     if steps := find_steps(keys):
         return sorted(keys, key=steps.__getitem__)
-    numbers = {key: number for key in keys if (number := _number_in(key)) is not None}
+    bare = any(as_number(key) is not None for key in keys)
+    numbers = {key: number for key in keys if (number := _number_in(key, bare)) is not None}
+    if _mixes_units(numbers):
+        return None
     numbers |= _place_ends([key for key in keys if key not in numbers], set(numbers.values()))
     return sorted(keys, key=numbers.__getitem__) if len(set(numbers.values())) == len(keys) else None
 
 
-def _number_in(key: str) -> float | None:
-    if (number := as_number(key)) is not None or not (match := NUMBERED.fullmatch(key)):
+def _mixes_units(numbers: dict[str, float]) -> bool:
+    """ "30 minutes" is less than "1 hour". Numbers that follow each other are codes, whatever stands beside them."""
+    units = sum(any(map(unit.search, numbers)) for unit in TIME_UNITS)
+    shared = sum(all(map(unit.search, numbers)) for unit in TIME_UNITS)
+    return units - shared > 1 and max(numbers.values()) - min(numbers.values()) >= len(numbers)
+
+
+def _number_in(key: str, beside_numbers: bool) -> float | None:
+    match = NUMBERED.fullmatch(key) or BRACKETED.fullmatch(key) or (beside_numbers and NUMBERED_END.fullmatch(key))
+    if (number := as_number(key)) is not None or not match:
         return number
     return float(next(filter(None, match.groups()))) + (key.startswith(HIGHER) - key.startswith(LOWER)) / 2
 

@@ -60,6 +60,14 @@ def test_every_sample_export_converts_to_the_expected_table(shared, tmp_path):
             ["ResponseID", f"How - now? - {PLAN}", f"How - now? - {ASK}"],
             *(["R", *r] for r in ROWS),
         ],
+        [
+            ["Q1", "Q1_DO_1", "Q2_Click Count", "Q3", "Q3_4_TEXT"],
+            [PLAN, "Display Order", "Timing - Click Count", ASK, "Other - Text"],
+            ['{"ImportId":"QID1"}'] * 5,
+            *([a, n % 2, n % 3, b, "Maths" if n else "Art"] for n, (a, b) in enumerate(ROWS)),
+        ],
+        [["ID", PLAN, ASK], ["", "Antwort", "Antwort"], *([n, *row] for n, row in enumerate(ROWS))],
+        [["Nimi", PLAN, ASK], *([f"N{n}", *row] for n, row in enumerate(ROWS)), ["Keskiarvo", "0,5", "0,7"]],
         [[f"(plan) {PLAN}", f"G1Q2. <b>{ASK}</b>"], *ROWS],
         [["ID", PLAN, ASK], ["", "Response", "Response"], *([n, *row] for n, row in enumerate(ROWS))],
         [
@@ -169,3 +177,14 @@ def test_damaged_files_name_their_cause():
     ):
         with pytest.raises(InputError, match=f"{message}.* cannot be read"):
             read(content)
+
+
+def test_an_spss_scale_labelled_at_its_ends_is_a_scale_though_called_nominal(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"pace": [2, 4, 5, 4]}),
+        path := tmp_path / "a.sav",
+        variable_value_labels={"pace": {1: "Slow", 5: "Fast"}},
+        variable_measure={"pace": "nominal"},
+    )
+    result, _notes, lines = convert(path)
+    assert (lines[1:], result["questions"][0]["ordered"]) == (["2", "4", "5", "4"], True)

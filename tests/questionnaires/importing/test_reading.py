@@ -186,3 +186,76 @@ def test_questions_may_be_named_like_their_options(header):
 def test_mapping_never_moves_an_answer_that_matches(cells):
     with pytest.raises(InputError, match="but the options are"):
         read(to_csv([["plan"], *zip(cells)]), onto=TestMapping.questions).responses()
+
+
+FIVE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+SOMEWHAT = ["Strongly disagree", "Somewhat disagree", "Neutral", "Somewhat agree", "Strongly agree"]
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        "Not at all true of me|2|3|4|5|6|Very true of me",
+        "Not at all useful|Slightly useful|Moderately useful|Very useful|Extremely useful",
+        "Strongly disagree 1|2|3|4|Strongly agree 5",
+        "1Never|2|3|4|5Always",
+        "(1) Cold|(2) Mild|(3) Hot",
+        "Ei koskaan|Joskus|Melko usein|Hyvin usein",
+        "Trifft nicht zu|Trifft teilweise zu|Trifft zu",
+        "Never|Monthly|Weekly|Daily",
+        "1 = Once a month|2 = Once a week|3 = Every day",
+        "2 hours a week|5 hours a week|10 hours a week",
+    ],
+)
+def test_a_worded_scale_is_put_in_order(scale):
+    (question,) = read(from_columns(scale.split("|")[::-1] * 4)).responses().questions
+    assert ("|".join(option.label for option in question.options), question.ordered) == (scale, True)
+
+
+@pytest.mark.parametrize("cells", [["30 minutes", "1 hour", "2 hours"], ["Group 1", "Group 2", "Group 3"]])
+def test_numbers_that_give_no_order_make_no_scale(cells):
+    assert not read(from_columns(cells * 4)).questions[0].ordered
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1 Low", "2 Mid", "3 High", "9 Don't know"], ["1 Low", "2 Mid", "3 High"]),
+        (["0 = Not applicable", "1 = Low", "2 = Mid", "3 = High"], ["1 = Low", "2 = Mid", "3 = High"]),
+        (["Agree", "Strongly agree", "Don't know"], ["Agree", "Strongly agree"]),
+        (["Yes", "No", "Don't know"], ["No", "Yes", "Don't know"]),
+    ],
+)
+def test_not_knowing_is_no_step_of_a_scale(cells, expected):
+    assert labels(cells * 3) == [expected]
+
+
+def test_two_scales_in_one_file_stay_apart():
+    assert labels(FIVE * 4, SOMEWHAT * 4, SOMEWHAT[1:] * 5) == [FIVE, SOMEWHAT, SOMEWHAT]
+    assert labels([1, 2, 3, 4, 5] * 3, [0, 5, 7, 8, 9, 10, 6, 7, 8, 9, 3, 7, 8, 9, 10])[0] == list("12345")
+
+
+def test_scattered_answers_lie_on_the_scale_of_the_other_columns():
+    assert labels([7, 6, 5, 4, 2, 1], [1, 7, 7, 1, 7, 7], [6, 7, 6, 7, 7, 1]) == [list("1234567")] * 3
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Vastaaja", range(1, 9)),
+        ("What is your name?", ["Ann Lee", "Bo Ray", "Cy Fox"]),
+        ("Card", [712345, 698765, 701234]),
+        ("Gruppenzeit: A", [31.37, 12.08, 45.9, 22.1]),
+        ("Anything else?", ["", "Good course", "", "", "More examples", "", ""]),
+        ("Última página", [1, 2, 2]),
+        ("Bewertung/10,00", [5, 6, 6]),
+    ],
+)
+def test_a_small_class_does_not_turn_other_columns_into_questions(header, cells):
+    reading = read(to_csv([[header, "q"], *([cell, n % 3 + 1] for n, cell in enumerate(cells))]))
+    assert [question.code for question in reading.responses().questions] == ["q"]
+
+
+def test_a_title_of_several_cells_is_no_header():
+    content = to_csv([["Course:", "Maths", "Spring"], list("abcdef"), [1, 2, 3, 1, 2, 3], [2, 3, 1, 3, 1, 2]])
+    assert [question.text for question in read(content).questions] == list("abcdef")
