@@ -5,6 +5,7 @@ import sys
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
 from .assets import ASSET_DIR
@@ -21,4 +22,8 @@ def main() -> None:
         load_command_class("profiles", argv[1]).run_from_argv(argv)
     else:
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduform.settings")
+        try:
+            settings.INSTALLED_APPS  # noqa: B018
+        except ImproperlyConfigured as error:
+            sys.exit(str(error))
         execute_from_command_line(argv)

@@ -32,6 +32,13 @@ def read_flag(name: str) -> bool:
     return value == "1"
 
 
+def read_count(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not (value.isdecimal() and int(value)):
+        raise ImproperlyConfigured(f"{name} is {value!r}; it must be a whole number from 1.")
+    return int(value)
+
+
 def read_public_url() -> SplitResult | None:
     value = os.environ.get("EDUFORM_PUBLIC_URL", "").rstrip("/")
     if not value:
@@ -94,6 +101,8 @@ def make_data_dir() -> Path:
 def read_secret_key(folder: Path) -> str:
     """The configured key, or one that is generated on first use."""
     if key := os.environ.get("EDUFORM_SECRET_KEY"):
+        if len(key) < 50:
+            raise ImproperlyConfigured("EDUFORM_SECRET_KEY must have at least 50 random characters.")
         return key
     path = folder / "secret-key"
     if not path.exists():

@@ -39,13 +39,15 @@ def prepare_site() -> None:
     call_command("collectstatic", interactive=False, verbosity=0)
 
 
-def supervise(listener: socket.socket) -> None:
+def supervise(listener: socket.socket, *, with_worker: bool) -> None:
     """Return once this process is told to stop."""
     connections.close_all()
     commands = {
-        "web server": _web_command(listener),
+        "web server": web_command(listener),
         "job worker": [sys.executable, "-m", "eduform", "worker"],
     }
+    if not with_worker:
+        del commands["job worker"]
     children: dict[str, subprocess.Popen[bytes]] = {}
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, _interrupt)
@@ -63,13 +65,14 @@ def supervise(listener: socket.socket) -> None:
         _stop(list(children.values()))
 
 
-def _web_command(listener: socket.socket) -> list[str]:
+def web_command(listener: socket.socket, application: str = "eduform.wsgi") -> list[str]:
     return [
-        *(sys.executable, "-m", "gunicorn", "eduform.wsgi"),
+        *(sys.executable, "-m", "gunicorn", application),
         f"--bind=fd://{listener.fileno()}",
         f"--workers={min(os.cpu_count() or 1, MOST_WEB_WORKERS)}",
         "--threads=4",
         "--preload",
+        "--worker-connections=2000",
         "--no-control-socket",
         "--log-level=warning",
         "--logger-class=eduform.logs.ServerLogger",

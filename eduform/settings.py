@@ -21,7 +21,15 @@ _public = environment.read_public_url()
 PUBLIC_URL = _public.geturl() if _public else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public else [])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# The site does not speak TLS itself, so an https address means that a proxy stands before it.
+_https = PUBLIC_URL.startswith("https:")
+BEHIND_PROXY = _https or environment.read_flag("EDUFORM_BEHIND_PROXY")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+MOST_ATTEMPTS = environment.read_count("EDUFORM_MOST_ATTEMPTS", 20_000)  # in a round with an open link
 
 INSTALLED_APPS = [
     "eduform",
@@ -90,6 +98,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
@@ -138,10 +148,15 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "eduform.logs.RedactingFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {"()": "eduform.logs.RedactingFormatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "profiles": {"level": "INFO"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        **{name: {"level": "INFO"} for name in ("eduform", "profiles", "questionnaires")},
+    },
 }
 
 # Supplies the guide that picks each student's questions.

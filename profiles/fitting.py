@@ -31,7 +31,7 @@ from .training import Training
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_BEATS = 0.5
-STALLED_AFTER = timedelta(seconds=30)
+STALLED_AFTER = timedelta(seconds=25)
 # A job that has killed this many workers would kill the next one too.
 MOST_RUNS = 3
 
@@ -153,6 +153,7 @@ def run_fit(fit_id: int) -> None:
         with _heartbeat(ours) as progress:
             models = _fit_parts(fit, progress)
         _store(ours, models)
+        logger.info("Fit %s is done.", fit_id)
     except Abandoned:
         logger.info("Fit %s was abandoned.", fit_id)
     except InputError as error:

@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django import forms
@@ -5,10 +6,16 @@ from django.conf import settings
 from django.contrib.auth import forms as auth
 from django.utils.translation import gettext_lazy as _
 
+from questionnaires.definition import fold
+from questionnaires.throttling import Allowance, client_address
+
 from .models import User
 from .zones import zone_choices
 
 PASSWORD_HINT = _("At least 8 characters, not only digits, and neither a common password nor like your name.")
+
+
+logger = logging.getLogger(__name__)
 
 
 class SignInForm(auth.AuthenticationForm):
@@ -16,6 +23,28 @@ class SignInForm(auth.AuthenticationForm):
         **auth.AuthenticationForm.error_messages,
         "invalid_login": _("The username or the password is wrong, or the account is deactivated."),
     }
+
+    def clean(self) -> dict[str, Any]:
+        """Guesses are counted for a name at an address, so one guesser shuts out neither the school nor, from
+        elsewhere, the teacher. An address that has tried many names gets a single try for each further one."""
+        name, address = (
+            fold(self.cleaned_data.get("username", "")),
+            client_address(self.request) if self.request else "",
+        )
+        spraying = Allowance(("password", address), 50)
+        allowances = [
+            Allowance(("password", address, name), 1 if spraying.is_spent else 5),
+            Allowance(("name", name), 100),
+        ]
+        if any(allowance.is_spent for allowance in allowances):
+            raise forms.ValidationError(_("Too many wrong passwords have been tried. Wait ten minutes."))
+        try:
+            return super().clean()
+        except forms.ValidationError:
+            logger.warning("A sign-in failed from %s.", address)
+            for allowance in (spraying, *allowances):
+                allowance.strike()
+            raise
 
 
 class AccountForm(forms.ModelForm):

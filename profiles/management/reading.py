@@ -12,6 +12,7 @@ from questionnaires.importing.notes import describe
 from questionnaires.importing.reading import Corrections, Reading, read_responses
 from questionnaires.importing.roles import Role
 from questionnaires.importing.tables import Table
+from questionnaires.importing.text import SEPARATORS
 from questionnaires.importing.values import split_scale
 
 from .base import Command, read_bytes
@@ -39,12 +40,14 @@ class FileCommand(Command):
             "--drop", action="append", default=[], choices=["preview", "flat"], help="leave out such rows"
         )
         group.add_argument("--encoding", default="", help="of a text file (default: detected)")
+        group.add_argument("--separator", default="", choices=SEPARATORS, help="of a text file (default: detected)")
         group.add_argument("--sheet", default="", help="of a workbook (default: the first with data)")
 
     def read(self, options: dict[str, Any], onto: Sequence[Question] | None = None) -> Reading:
         table = read_table(
             read_bytes(options["file"]),
             encoding=options["encoding"],
+            separator=options["separator"],
             sheet=options["sheet"],
             progress=self.progress("Reading"),
         )

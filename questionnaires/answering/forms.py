@@ -12,7 +12,7 @@ from .journey import Journey, Submission
 from .records import Action, Place
 from .saving import digest
 
-LONGEST_TEXT = 2000
+LONGEST_TEXT, MOST_COMMENTED = 2000, 20_000
 
 
 @dataclass
@@ -41,6 +41,9 @@ class PageForm:
             self.comments[question.code] = self._read_text(f"comment-{question.code}", question)
             if question.required:
                 self._require(question, journey.attempt.answers.get(question.code))
+        written = [code for code, text in self.comments.items() if text]
+        if written and sum(map(len, (journey.attempt.comments | self.comments).values())) > MOST_COMMENTED:
+            self.errors[written[0]] = _("Your comments are together too long to save. Shorten some of them.")
 
     def _read_answer(self, question: Question) -> None:
         code = question.code

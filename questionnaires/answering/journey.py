@@ -11,6 +11,13 @@ from ..guide import Advice, Guide, Standing, guides
 from ..models import Attempt, Origin, Showing
 from .records import Action, Place, Route, new_route, record_told
 
+# An attempt's log ends at this many events for each question, which no real student comes near.
+EVENTS_EACH = 6
+
+
+def _brief(answer: str | None) -> str | None:
+    return answer and answer[:100]
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -129,7 +136,7 @@ class Journey:
             code = question.code
             choice = submission.choices.get(code, answers.get(code)) or None
             if code in answers and answers[code] != choice:
-                self._log("change", place, question=code, old=answers[code], new=choice)
+                self._log("change", place, question=code, old=_brief(answers[code]), new=_brief(choice))
                 route["changed"] += [code] if answers[code] and code not in route["changed"] else []
             # A blank counts as skipped only once the respondent moves on from it.
             if moving_on or code in submission.choices:
@@ -218,4 +225,5 @@ class Journey:
     def _log(self, kind: str, place: Place, **details: Any) -> None:
         at = round((timezone.now() - self.attempt.started_at).total_seconds(), 1)
         event = {"kind": kind, "at": at, "part": self.parts[place.part].code, "page": place.page + 1}
-        self.attempt.log.append(event | details)
+        if len(self.attempt.log) < EVENTS_EACH * (len(self.definition.questions) + 20):
+            self.attempt.log.append(event | details)

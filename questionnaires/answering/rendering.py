@@ -1,5 +1,6 @@
 """What all of a student's responses share."""
 
+import logging
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 from csp.decorators import csp_replace
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError, InterfaceError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
+
+logger = logging.getLogger(__name__)
 
 View = Callable[..., HttpResponseBase]
 
@@ -33,6 +37,12 @@ def student_view(view: View) -> View:
             except Http404:
                 translation.activate(translation.get_language_from_request(request))
                 response = render_student(request, "unknown", {}, status=404)
+            except (DatabaseError, InterfaceError) as error:
+                logger.error("A student's page failed in the database: %s", error)
+                translation.activate(translation.get_language_from_request(request))
+                # Without the header, a page with script keeps its form; without script, this one carries it.
+                response = render_student(request, "retry", {"posted": request.POST}, status=503)
+                del response["X-Eduform"]
         response["Cache-Control"] = "no-store"
         response["Referrer-Policy"] = "no-referrer"
         response["X-Robots-Tag"] = "noindex"

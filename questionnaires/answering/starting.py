@@ -1,19 +1,24 @@
 """Letting a student into a round, and back into their own attempt."""
 
+import shutil
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from ..codes import read_code, spell_number
-from ..errors import InputError
+from ..codes import ALPHABET, read_code, spell_number
+from ..errors import InputError, Throttled
 from ..models import Attempt, Round, Seat
+from ..throttling import Allowance
 from .journey import Journey
 from .saving import digest, find_attempt
 
 # The token is the attempt's address and its resume code: 79 random bits.
 TOKEN_LENGTH = 16
+# An open link stops letting people in while the disk has less room than this.
+LEAST_FREE_BYTES = 200 * 2**20
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,15 @@ class Entry:
     name: str = ""
 
 
-def start_attempt(round_: Round, entry: Entry) -> str:
+def start_attempt(round_: Round, entry: Entry, address: str) -> str:
     """The token of a new attempt, or of the one that this entry has started already."""
-    seat = _find_seat(round_, entry.code) if round_.uses_codes else None
+    seat = _find_seat(round_, entry.code, address) if round_.uses_codes else None
     # The teacher knows the codes, so in an anonymous round a code must not lead to its attempt.
     secret = seat.code if seat and round_.named else entry.nonce
     random = int(salted_hmac("attempt", f"{round_.pk}:{secret}", algorithm="sha256").hexdigest(), 16)
     token = spell_number(random, TOKEN_LENGTH)
+    if seat is None and _is_full(round_) and find_attempt(token) is None:
+        raise InputError(_("This round has as many attempts as it can take. Tell your teacher."))
     name = (seat.name if seat else entry.name) if round_.named else ""
     attempt = Attempt(id=digest(token), round=round_, name=name)
     Journey(attempt).begin(in_full=(random >> 128) % 100 < round_.full_form_percent)
@@ -45,9 +52,25 @@ def start_attempt(round_: Round, entry: Entry) -> str:
     return token
 
 
-def _find_seat(round_: Round, typed: str) -> Seat:
-    if seat := round_.seats.filter(code=read_code(typed)).first():
+def _is_full(round_: Round) -> bool:
+    return (
+        round_.attempts.count() >= settings.MOST_ATTEMPTS
+        or shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES
+    )
+
+
+def _find_seat(round_: Round, typed: str, address: str) -> Seat:
+    """An address that guesses gets only a few more tries for each beginning of a code. That holds a guesser
+    to a few a second, while classmates' codes, which begin otherwise, still work."""
+    code = read_code(typed)
+    overall, alike = Allowance(("code", round_.pk, address), 30), Allowance(("code", round_.pk, address, code[:2]), 3)
+    guessing = overall.is_spent
+    if not (guessing and alike.is_spent) and (seat := round_.seats.filter(code=code).first()):
         return seat
+    if set(code) <= set(ALPHABET):
+        (alike if guessing else overall).strike()
+    if guessing:
+        raise Throttled(_("Too many wrong codes have been tried. Check yours, or wait ten minutes."))
     raise InputError(_("This code is not on the class list. Check it and try again."))
 
 

@@ -10,8 +10,9 @@ from django.utils import timezone, translation
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import in_groups
-from ..errors import InputError
+from ..errors import InputError, Throttled
 from ..models import Image, Round
+from ..throttling import client_address
 from . import saving, starting
 from .forms import PageForm
 from .journey import Journey
@@ -34,15 +35,22 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
     if not round_.is_open:
         with timezone.override(round_.time_zone):
             return render_student(request, "closed", context, status=403)
+    status = 200
     has_test = not round_.practice and any(part.scored for part in round_.definition.parts)
     form = EntryForm(request.POST if "nonce" in request.POST else None, round_=round_)
     if form.is_valid():
         try:
-            return _see_other(reverse("resume", args=[starting.start_attempt(round_, form.entry)]))
+            return _see_other(
+                reverse("resume", args=[starting.start_attempt(round_, form.entry, client_address(request))])
+            )
         except InputError as error:
-            form.add_error("code", str(error))
+            form.add_error("code" if round_.uses_codes else None, str(error))
+            status = 429 if isinstance(error, Throttled) else 200
     return render_student(
-        request, "welcome", context | {"form": form, "has_test": has_test} | estimate_minutes(round_, round_.definition)
+        request,
+        "welcome",
+        context | {"form": form, "has_test": has_test} | estimate_minutes(round_, round_.definition),
+        status,
     )
 
 

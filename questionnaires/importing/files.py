@@ -5,13 +5,23 @@ from .limits import check_size
 from .tables import Progress, Table, ignore_progress, read_sheet
 
 
-def read_table(content: bytes, *, encoding: str = "", sheet: str = "", progress: Progress = ignore_progress) -> Table:
+def read_table(
+    content: bytes, *, encoding: str = "", separator: str = "", sheet: str = "", progress: Progress = ignore_progress
+) -> Table:
     check_size(len(content))
-    return interpret_layout(read_plain_table(content, encoding=encoding, sheet=sheet, progress=progress))
+    return interpret_layout(
+        read_plain_table(content, encoding=encoding, separator=separator, sheet=sheet, progress=progress)
+    )
 
 
 def read_plain_table(
-    content: bytes, *, encoding: str = "", sheet: str = "", progress: Progress = ignore_progress, responses: bool = True
+    content: bytes,
+    *,
+    encoding: str = "",
+    separator: str = "",
+    sheet: str = "",
+    progress: Progress = ignore_progress,
+    responses: bool = True,
 ) -> Table:
     # Each reader's library takes longer to load than a small file takes to read, so only one is loaded.
     if content.startswith((b"$FL2", b"$FL3")):
@@ -24,4 +34,4 @@ def read_plain_table(
         return read_sheet(read_workbook(content, sheet), progress, responses=responses)
     from .text import read_text
 
-    return read_sheet(read_text(content, encoding), progress, responses=responses)
+    return read_sheet(read_text(content, encoding, separator), progress, responses=responses)

@@ -12,7 +12,7 @@ from .limits import check_size
 from .reading import Corrections
 from .roles import Role
 from .tables import Table
-from .text import ENCODINGS
+from .text import ENCODINGS, SEPARATORS
 from .values import split_scale
 
 ROLE_NAMES = {
@@ -57,9 +57,14 @@ class SourceForm(forms.Form):
         choices=[("", _("As detected")), *((name, name.removesuffix("-sig")) for name in ENCODINGS)],
         required=False,
     )
+    separator = forms.ChoiceField(
+        label=_("Separator, if columns look wrong"),
+        choices=[("", _("As detected")), *zip(SEPARATORS, SEPARATORS, strict=True)],
+        required=False,
+    )
 
     def __init__(self, data: Any, *, upload: Upload, sheets: list[str]) -> None:
-        super().__init__(data, initial={"encoding": upload.encoding, "sheet": upload.sheet})
+        super().__init__(data, initial=vars(upload))
         if sheets:
             choices = [(name, name) for name in sheets]
             self.fields = {"sheet": forms.ChoiceField(label=_("Sheet"), choices=choices)} if len(sheets) > 1 else {}

@@ -55,8 +55,11 @@ def guess_roles(columns: Sequence[tuple[Column, Seen]]) -> list[tuple[Role, str]
     # Survey tools put their metadata first, so what stands amid it is metadata in a language not known here.
     timed = [i for i, (_column, seen) in enumerate(columns[:20]) if _is_personal(seen)]
     block = max((i for i in timed if sum(map(bool, reasons[: i + 1])) > 0.6 * (i + 1)), default=-1)
+    # Unless it is answered on the same scale as the questions after it.
+    answers = {key for _column, seen in columns[block + 1 :] if len(seen.counts) <= MOST_OPTIONS for key in seen.counts}
+    alike = [len(seen.counts) > 2 and seen.counts.keys() <= answers for _column, seen in columns]
     reasons = [
-        reason or (_("it describes the respondent or the response") if i < block else "")
+        reason or (_("it describes the respondent or the response") if i < block and not alike[i] else "")
         for i, reason in enumerate(reasons)
     ]
     return [

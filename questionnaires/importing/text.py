@@ -11,23 +11,23 @@ from django.utils.translation import gettext as _
 from ..errors import InputError
 from .tables import LEADING_ROWS, Row, Sheet
 
-SEPARATORS = [",", ";", "\t", "|"]
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 # What the preview offers, should the detected encoding garble the text.
 ENCODINGS = ["utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "cp1257", "iso-8859-15", "mac-roman"]
 
 
-def read_text(content: bytes, encoding: str = "") -> Sheet:
+def read_text(content: bytes, encoding: str = "", separator: str = "") -> Sheet:
     chosen = encoding or chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
     if chosen is None:
         raise InputError(_("This is not a text file or a workbook. Save it as CSV, xlsx, ods or SPSS .sav."))
-    return Sheet(_read_rows(content, chosen), max(content.count(b"\n"), 1))
+    return Sheet(_read_rows(content, chosen, SEPARATORS.get(separator, "")), max(content.count(b"\n"), 1))
 
 
-def _read_rows(content: bytes, encoding: str) -> Iterator[Row]:
+def _read_rows(content: bytes, encoding: str, separator: str) -> Iterator[Row]:
     line = 1
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
-        separator = _find_separator(text.read(50_000))
+        separator = separator or _find_separator(text.read(50_000))
         text.seek(0)
         reader = csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
         for cells in reader:
@@ -44,5 +44,5 @@ def _read_rows(content: bytes, encoding: str) -> Iterator[Row]:
 
 def _find_separator(text: str) -> str:
     sample = "\n".join(text.replace("\0", "").splitlines()[:LEADING_ROWS])
-    dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample.strip() else None
+    dialect = Detector().detect(sample, delimiters=list(SEPARATORS.values())) if sample.strip() else None
     return dialect.delimiter if dialect and dialect.delimiter else ","

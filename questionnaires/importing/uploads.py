@@ -30,8 +30,10 @@ def store_upload(content: bytes, **fields: Any) -> Upload:
     return upload
 
 
-def start_reading(upload: Upload, *, encoding: str = "", sheet: str = "") -> None:
-    Upload.objects.filter(pk=upload.pk).update(encoding=encoding, sheet=sheet, is_read=False, error="", progress=0)
+def start_reading(upload: Upload, *, encoding: str = "", separator: str = "", sheet: str = "") -> None:
+    Upload.objects.filter(pk=upload.pk).update(
+        encoding=encoding, separator=separator, sheet=sheet, is_read=False, error="", progress=0
+    )
     if upload.size <= READ_AT_ONCE:
         parse_upload(upload.pk)
     else:
@@ -49,7 +51,11 @@ def parse_upload(upload_id: int) -> None:
         return
     try:
         table = read_table(
-            bytes(upload.data.content), encoding=upload.encoding, sheet=upload.sheet, progress=_reporter(upload_id)
+            bytes(upload.data.content),
+            encoding=upload.encoding,
+            separator=upload.separator,
+            sheet=upload.sheet,
+            progress=_reporter(upload_id),
         )
         UploadData.objects.filter(upload=upload).update(table=_pack(table))
         same.update(is_read=True, sheets=table.sheets)

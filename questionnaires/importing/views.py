@@ -45,7 +45,7 @@ def preview_upload(request: HttpRequest, pk: int) -> HttpResponse:
             else HttpResponseClientRefresh()
         )
     context: dict[str, Any] = {"upload": upload, "questionnaire": upload.questionnaire}
-    if upload.error and not (upload.encoding or upload.sheet):
+    if upload.error and not (upload.encoding or upload.separator or upload.sheet):
         upload.delete()
         messages.error(request, f"{upload.name}: {upload.error}")
         return redirect("upload_file", *filter(None, [upload.questionnaire_id]))

@@ -3,6 +3,7 @@ from .origins import Origin
 from .questionnaires import Image, Questionnaire, Role, Share, Version, load_definition
 from .rounds import Access, Round, Seat, Showing
 from .samples import Sample, Upload, UploadData
+from .strikes import Strike
 
 __all__ = [
     "Access",
@@ -16,6 +17,7 @@ __all__ = [
     "Seat",
     "Share",
     "Showing",
+    "Strike",
     "Upload",
     "UploadData",
     "Version",

@@ -114,6 +114,7 @@ class Upload(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     size = models.PositiveBigIntegerField()
     encoding = models.CharField(max_length=20, blank=True)
+    separator = models.CharField(max_length=20, blank=True)
     sheet = models.CharField(max_length=255, blank=True)
     sheets = models.JSONField(default=list)
     progress = models.FloatField(default=0)

@@ -1,13 +1,9 @@
-import os
 import re
-import signal
-import subprocess
-import sys
-from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.site import running
 from tests.browser.steps import PHONE, check_page
 
 DESKTOP = {"width": 1200, "height": 800}
@@ -17,29 +13,8 @@ PASSWORD = "tall blue kettle"
 @pytest.fixture
 def set_up_link(tmp_path):
     """An empty site, started as an operator would start it."""
-    inherited = {
-        key: value for key, value in os.environ.items() if not key.startswith(("DJANGO_", "DATABASE_", "EDUFORM_"))
-    }
-    with (
-        (tmp_path / "log").open("w") as log,
-        subprocess.Popen(
-            [sys.executable, "-m", "eduform", "serve", "--port", "0"],
-            env=inherited | {"EDUFORM_DATA_DIR": str(tmp_path / "site")},
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-            start_new_session=True,
-        ) as process,
-    ):
-        try:
-            process.stdout.readline()
-            yield process.stdout.readline().split()[-1]
-        finally:
-            process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(15)
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+    with running(tmp_path / "site", "serve") as site:
+        yield site.process.stdout.readline().split()[-1]
 
 
 def check(page, text):
@@ -131,7 +106,7 @@ def test_set_up_invite_reset_and_deactivate(set_up_link, new_page, tmp_path):
     teacher.reload()
     expect(teacher.get_by_role("heading", name="Sign in")).to_be_visible()
 
-    log = (tmp_path / "log").read_text()
+    log = (tmp_path / "site" / "log").read_text()
     assert "Not Found: /set-up/…/" in log
     for link in (set_up_link, invitation, reset):
         assert link.split("/")[-2] not in log + " ".join(referrers)

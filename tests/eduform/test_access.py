@@ -27,6 +27,7 @@ RULES = [
     ("resume", "get", ["token"], ANYONE),
     ("answer", "get", ["token", "one", "one"], ANYONE),
     ("close_result", "post", ["token"], ANYONE),
+    ("check_health", "get", [], ANYONE),
     ("home", "get", [], TEACHERS),
     ("upload_file", "get", [], TEACHERS),
     ("upload_file", "post", ["questionnaire"], EDITORS),

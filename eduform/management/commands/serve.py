@@ -14,6 +14,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-worker", action="store_true", help="if `eduform worker` runs elsewhere")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with server.listen(host, port) as listener:
@@ -24,7 +25,7 @@ class Command(BaseCommand):
             if path := start_set_up():
                 self.stdout.write(f"There is no administrator yet. Make that account at: {address}{path}")
             self.stdout.flush()
-            server.supervise(listener)
+            server.supervise(listener, with_worker=not options["no_worker"])
 
     def greet(self, address: str) -> None:
         """A command built on this one says more here."""

@@ -2,17 +2,23 @@ import logging
 import os
 import threading
 import time
+from datetime import timedelta
+from itertools import count
 from typing import Any
 
+from django.contrib.sessions.models import Session
 from django.core.management import BaseCommand, call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, connection
+from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 
 from profiles.fitting import requeue_stalled_fits
-from questionnaires.models import Upload
+from questionnaires.models import Access, Attempt, Upload
+from questionnaires.throttling import forget_old_strikes
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_SWEEPS = 5
+SECONDS_BETWEEN_SWEEPS, SWEEPS_BETWEEN_TIDYINGS = 5, 60
 
 
 class Command(BaseCommand):
@@ -26,11 +32,22 @@ class Command(BaseCommand):
 
 
 def _sweep_forever() -> None:
-    while True:
+    for sweep in count():
         try:
             requeue_stalled_fits()
-            Upload.objects.expired().delete()
-        except DatabaseError:
+            if sweep % SWEEPS_BETWEEN_TIDYINGS == 0:
+                tidy()
+        except (DatabaseError, InterfaceError):
             logger.exception("The sweep for stalled fits and old uploads failed; it will be tried again.")
             connection.close()
         time.sleep(SECONDS_BETWEEN_SWEEPS)
+
+
+def tidy() -> None:
+    """Remove what has outlived its use."""
+    week_ago = timezone.now() - timedelta(days=7)
+    Upload.objects.expired().delete()
+    Attempt.objects.filter(revision=0, round__access=Access.LINK, started_at__lt=week_ago).delete()
+    DBTaskResult.objects.filter(enqueued_at__lt=week_ago).delete()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    forget_old_strikes()

@@ -1,0 +1,104 @@
+"""A real site in a folder of its own, started as an operator would start it."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .postgres import fresh_database
+
+# Makes a questionnaire of simulated five-point questions, fits it, and prints its named round's path.
+SEED = """
+from benchmarks.common import generate_answers
+from profiles import fitting, model, naming
+from questionnaires import definition as d, responses
+from questionnaires.authoring.publishing import create_questionnaire
+from questionnaires.running.rounds import open_round
+import numpy
+options = d.number_options(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+text = "A statement of an ordinary length, the one numbered %d."
+questions = tuple([d.Question(f"q{{n}}", text % n, options, subscale=f"s{{n % 6}}") for n in range({questions})])
+owner = User.objects.create_user("owner")
+made = create_questionnaire(d.Definition("Load", (d.Part("p", "Part", questions),)), owner_id=owner.pk)
+sample = responses.Responses(questions, generate_answers({rows}, {questions}))
+Sample.pack(sample, numpy.arange({rows}), name="simulated").attach(made)
+fitting.run_fit(fitting.start_fit(made, model.FitOptions(profiles=[8], starts=4)).pk)
+naming.name_profiles(made.stored_models.get(), [{{"name": f"Kind {{n}}", "explanation": "Words."}} for n in range(8)])
+print(open_round(made, name="Load", named=True).student_path)
+"""
+
+
+def site_environment(folder: Path, **given: str) -> dict[str, str]:
+    """On PostgreSQL if that is what DATABASE_URL names, but always in a database of the folder's own."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("DJANGO_", "EDUFORM_"))}
+    if "DATABASE_URL" not in given and inherited.get("DATABASE_URL", "").startswith("postgres"):
+        given["DATABASE_URL"] = fresh_database(inherited["DATABASE_URL"], folder)
+    root = str(Path(__file__).resolve().parents[1])
+    return inherited | {"EDUFORM_DATA_DIR": str(folder), "PYTHONPATH": root, "DATABASE_URL": ""} | given
+
+
+def command(folder: Path, *arguments: object, **environment: str) -> str:
+    line = [sys.executable, "-m", "eduform", *map(str, arguments)]
+    return subprocess.run(
+        line, env=site_environment(folder, **environment), stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
+
+
+def shell(folder: Path, code: str, **environment: str) -> str:
+    return command(
+        folder, "shell", "--verbosity=0", "--command", f"exec({code!r}, globals() | locals())", **environment
+    ).strip()
+
+
+def seed(folder: Path, questions: int = 60, rows: int = 1000, **environment: str) -> str:
+    command(folder, "migrate", "--verbosity=0", **environment)
+    return shell(folder, SEED.format(questions=questions, rows=rows), **environment)
+
+
+@dataclass
+class Site:
+    address: str
+    process: subprocess.Popen[str]
+
+    @property
+    def port(self) -> int:
+        return int(self.address.rpartition(":")[2])
+
+    def descendants(self, word: str) -> list[int]:
+        """The site's processes with this word in their command line, oldest first. It needs Linux."""
+        found = []
+        for pid in sorted(int(each.name) for each in Path("/proc").glob("[0-9]*")):
+            with suppress(OSError):
+                if os.getpgid(pid) == self.process.pid and word in Path(f"/proc/{pid}/cmdline").read_text().split("\0"):
+                    found.append(pid)
+        return found
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def running(folder: Path, *arguments: str, port: int = 0, **environment: str) -> Iterator[Site]:
+    Path(folder).mkdir(exist_ok=True)
+    line = [sys.executable, "-m", "eduform", *arguments, f"--port={port}"]
+    variables = site_environment(Path(folder), **environment)
+    with (
+        (Path(folder) / "log").open("a") as log,
+        subprocess.Popen(
+            line, env=variables, stdout=subprocess.PIPE, stderr=log, text=True, start_new_session=True
+        ) as process,
+    ):
+        site = Site("", process)
+        try:
+            site.address = process.stdout.readline().split()[3].rstrip("/") if process.stdout else ""
+            yield site
+        finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(15)
+            site.kill()

@@ -1,0 +1,112 @@
+"""Copying a whole site out and in.
+
+A backup is an SQLite file whatever the site's database is. It holds its own record of migrations, so a
+later release can bring a copy of it up to date; and restoring it is how a site moves to PostgreSQL.
+"""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, connections, models, transaction
+from django.db.migrations.loader import MigrationLoader
+
+from questionnaires.errors import InputError
+
+APPS = ("accounts", "questionnaires", "profiles")
+# Pending uploads may hold names that must not be kept, and strikes and invitations soon expire.
+PASSING = ("Upload", "UploadData", "Strike", "Invitation")
+BATCH = 200
+
+
+def write_backup(path: Path) -> None:
+    """A consistent copy, taken while the site runs. The file appears only when it is whole."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / "backup"
+        with _opened(draft, "backup") as target, _snapshot(Path(folder)) as source:
+            call_command("migrate", database=target, verbosity=0)
+            _copy(source, target)
+            with connections[target].cursor() as cursor:
+                cursor.execute("CREATE TABLE eduform_backup (secret_key TEXT)")
+                cursor.execute("INSERT INTO eduform_backup VALUES (%s)", [settings.SECRET_KEY])
+        draft.chmod(0o600)
+        with draft.open("rb") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def restore_backup(path: Path) -> str:
+    """Into an empty site, all or nothing. Returns the secret key that the backup's site had."""
+    call_command("migrate", verbosity=0)
+    if any(model._default_manager.exists() for model in _kept_models()):
+        raise InputError("This site is not empty. Restore into a new EDUFORM_DATA_DIR or a new database.")
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        secret_key = _check(copy := Path(shutil.copyfile(path, Path(folder) / "backup")), path)
+        with _opened(copy, "backup") as source:
+            loader = MigrationLoader(connections[source])
+            if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+                raise InputError(f"{path} was written by a newer EDUFORM. Upgrade this one first.")
+            call_command("migrate", database=source, verbosity=0)
+            _copy(source, "default")
+    return secret_key
+
+
+def _check(copy: Path, original: Path) -> str:
+    try:
+        with closing(sqlite3.connect(copy)) as database:
+            if database.execute("PRAGMA quick_check").fetchone() == ("ok",):
+                return database.execute("SELECT secret_key FROM eduform_backup").fetchone()[0]
+    except sqlite3.DatabaseError:
+        pass
+    raise InputError(f"{original} is not an EDUFORM backup, or it is damaged.")
+
+
+def _kept_models() -> list[type[models.Model]]:
+    return [model for app in APPS for model in apps.get_app_config(app).get_models() if model.__name__ not in PASSING]
+
+
+def _copy(source: str, target: str) -> None:
+    """Both databases check references only at the commit, so the order of the tables does not matter."""
+    with transaction.atomic(using=target):
+        for model in _kept_models():
+            for row in model._default_manager.using(source).order_by("pk").iterator(BATCH):
+                row.save_base(raw=True, force_insert=True, using=target)
+        with connections[target].cursor() as cursor:
+            for statement in connections[target].ops.sequence_reset_sql(no_style(), _kept_models()):
+                cursor.execute(statement)
+
+
+@contextmanager
+def _snapshot(folder: Path) -> Iterator[str]:
+    """The alias of the site's database as it is at one moment. Nobody's writing is held up."""
+    if connection.vendor == "sqlite":
+        with (
+            closing(sqlite3.connect(connection.settings_dict["NAME"])) as live,
+            closing(sqlite3.connect(folder / "snapshot")) as copy,
+        ):
+            live.backup(copy)
+        with _opened(folder / "snapshot", "snapshot") as alias:
+            yield alias
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield "default"
+
+
+@contextmanager
+def _opened(path: Path, alias: str) -> Iterator[str]:
+    options = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path), "OPTIONS": {}}
+    connections.settings[alias] = connections.settings["default"] | options
+    try:
+        yield alias
+    finally:
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
