@@ -13,7 +13,7 @@ from ..definition import LANGUAGES, MOST_OPTIONS, MOST_QUESTIONS, Definition, Ki
 from ..errors import InputError
 from ..models import Questionnaire, Role
 from .images import clean_image
-from .keys import find_key, is_aiken, read_aiken
+from .keys import find_key, has_only_marks, is_aiken, read_aiken
 from .presets import PRESET_NAMES, preset_labels
 from .publishing import Changes
 
@@ -105,7 +105,7 @@ class AnswerForm(forms.Form):
             self.cleaned_data["labels"] = []
         elif not 2 <= len(labels) <= MOST_OPTIONS:
             self.add_error("labels", _("Give 2 to %(most)d, one on each line.") % {"most": MOST_OPTIONS})
-        elif len(set(map(fold, labels))) < len(labels):
+        elif len(set(labels if answer == "quiz" else map(fold, labels))) < len(labels):
             self.add_error("labels", _("Two of them are the same."))
 
     def build(self, code: str, text: str) -> Question:
@@ -199,7 +199,11 @@ class QuestionForm(AnswerForm):
         data = self.cleaned_data
         question = self.build(data["code"], data["text"].replace("\r\n", "\n"))
         options = question.options
-        if self.like and len(self.like.options) == len(options):
+        if (
+            self.like
+            and len(self.like.options) == len(options)
+            and not ("key_position" in data and has_only_marks(self.like))
+        ):
             options = tuple(replace(old, label=new.label) for old, new in zip(self.like.options, options, strict=True))
         image = (image or (self.like.image if self.like else "")) if data["image_alt"] else ""
         key = options[data["key_position"]].code if "key_position" in data else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from ..definition import Option, Question, fold, number_options
+from ..definition import MARKS, Option, Question, fold, number_options
 from ..errors import InputError
 
 OPTION = re.compile(r"([A-Za-z])[.)]\s+(.+)")
@@ -14,11 +14,21 @@ ANSWER = re.compile(r"answer\s*:\s*(.*)", re.IGNORECASE)
 
 def find_key(text: str, options: Sequence[Option]) -> str:
     """The right option's code, from its label, its code or its letter."""
+    # Options may differ only in case, as Co and CO do.
+    if exact := next((option.code for option in options if option.label == text), None):
+        return exact
     letters = {chr(ord("a") + position): option.code for position, option in enumerate(options)}
     names = letters | {fold(o.code): o.code for o in options} | {fold(o.label): o.code for o in options}
     if fold(text) not in names:
         raise InputError(_("The key “%(key)s” is none of the options.") % {"key": text})
     return names[fold(text)]
+
+
+def has_only_marks(question: Question) -> bool:
+    """As an import of 0/1 results leaves it. Real options must not take over these codes, or the
+    earlier marks would be read as choices, and turned round where the first option is the right one."""
+    names = {name for mark in MARKS for name in (mark.code, mark.label)}
+    return question.holds_marks and all(fold(option.label) in names for option in question.options)
 
 
 def is_aiken(lines: Sequence[str]) -> bool:

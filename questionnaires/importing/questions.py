@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from ..authoring.drafts import Draft, add_part
-from ..authoring.keys import find_key
+from ..authoring.keys import find_key, has_only_marks
 from ..checking import check_question
 from ..definition import MOST_QUESTIONS, Kind, Option, Question, fold, number_options
 from ..errors import InputError
@@ -95,12 +95,13 @@ def _apply(draft: Draft, row: Row) -> bool:
 
 
 def _question(row: Row, old: Question, *, is_new: bool) -> Question:
-    options = _options(row["options"], old) if "options" in row else old.options
+    earlier = () if "key" in row and has_only_marks(old) else old.options
+    options = _options(row["options"], earlier) if "options" in row else old.options
     if (flag := fold(row.get("reversed", ""))) not in YES | NO or fold(row.get("kind", "scale")) not in KINDS:
         raise InputError(_("“reversed” must be yes or no, and “kind” one of scale, choice and text."))
     if is_new and not options and fold(row.get("kind", "")) != "text":
         raise InputError(_("Give the options, such as “No | Yes”, or set the kind to “text”."))
-    key = find_key(row["key"], options) if "key" in row else old.key
+    key = find_key(row["key"], options) if "key" in row else _kept_key(old, options)
     kind = KINDS[fold(row["kind"])] if "kind" in row else "choice" if key else old.kind
     return replace(
         old,
@@ -114,12 +115,18 @@ def _question(row: Row, old: Question, *, is_new: bool) -> Question:
     )
 
 
-def _options(text: str, old: Question) -> tuple[Option, ...]:
+def _kept_key(old: Question, options: tuple[Option, ...]) -> str:
+    """The key follows its option to a new place."""
+    label = old.key and old.options[old.positions[old.key]].label
+    return next((option.code for option in options if old.key and option.label == label), old.key)
+
+
+def _options(text: str, earlier: tuple[Option, ...]) -> tuple[Option, ...]:
     """ "Low | High", or with codes: "0=Low | 1 | 2=High"."""
     labels = text.splitlines() if "\n" in text else split_scale(text if "|" in text else text.replace(";", "|"))
     coded = [re.fullmatch(r"(-?\d+)\s*(?:=\s*(.+))?", label) for label in labels]
     if all(coded):
         return tuple(Option(match[1], match[2] or match[1]) for match in coded if match)
-    if len(labels) == len(old.options):
-        return tuple(Option(option.code, label) for option, label in zip(old.options, labels, strict=True))
+    if len(labels) == len(earlier):
+        return tuple(Option(option.code, label) for option, label in zip(earlier, labels, strict=True))
     return number_options(labels)
