@@ -1,13 +1,15 @@
 """Right and wrong, and skills, for the commands on quizzes."""
 
+import re
 from argparse import ArgumentParser
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 
-from questionnaires.authoring.keys import find_key
-from questionnaires.definition import MARKS, Question, fold
+from questionnaires.definition import MARKS, Option, Question, fold
 from questionnaires.errors import InputError
 from questionnaires.importing.files import read_plain_table
 from questionnaires.importing.values import read_value
@@ -18,6 +20,9 @@ from .base import read_bytes
 
 # How a file spells wrong and right.
 WRONG, RIGHT = {"0", "wrong", "incorrect", "false"}, {"1", "right", "correct", "true"}
+PLACES = list(ascii_lowercase), [str(number) for number in range(1, 27)]
+# The code of a right option that nobody chose.
+UNCHOSEN = "key"
 
 
 def add_quiz_arguments(parser: ArgumentParser) -> None:
@@ -65,10 +70,21 @@ def _with_keys(questions: tuple[Question, ...], path: Path) -> tuple[Question, .
     if not {"code", "key"} <= columns.keys():
         raise InputError(f"{path} needs the columns “code” and “key”.")
     keys = [columns["key"][row] for row in _rows_of(questions, columns["code"], path)]
-    return tuple(
-        replace(question, key=find_key(read_value(key), question.options))
-        for question, key in zip(questions, keys, strict=True)
-    )
+    return tuple(_with_key(question, key, path) for question, key in zip(questions, keys, strict=True))
+
+
+def _with_key(question: Question, key: str, path: Path) -> Question:
+    """A file shows only the options that were chosen, so a letter or number is a place only if none is missing."""
+    options, wanted = question.options, read_value(key)
+    labels = [read_value(option.label) for option in options]
+    if wanted in labels:
+        return replace(question, key=options[labels.index(wanted)].code)
+    if any(all(re.fullmatch(kind, each) for each in (wanted, *labels)) for kind in ("[a-z]", r"\d+")):
+        return replace(question, options=(*options, Option(UNCHOSEN, key)), key=UNCHOSEN)
+    for names, others in permutations(PLACES):
+        if labels == names[: len(labels)] and wanted in others[: len(labels)]:
+            return replace(question, key=options[others.index(wanted)].code)
+    raise InputError(f"{path}: the key of “{question.text}” is “{key}”, but its column holds {', '.join(labels)}.")
 
 
 def read_qmatrix(path: Path, questions: tuple[Question, ...]) -> tuple[list[str], Mask]:
