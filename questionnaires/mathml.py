@@ -1,6 +1,7 @@
 """LaTeX as MathML."""
 
 import html
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -10,6 +11,7 @@ ATTRIBUTES = frozenset(
     "accent accentunder columnalign display displaystyle fence form linethickness lspace mathvariant maxsize minsize"
     " movablelimits notation rspace scriptlevel stretchy width".split()
 )
+SIGNS, BEFORE_A_SIGN = frozenset("−+±"), frozenset("([{=≠<>≤≥≈,;×·⋅÷/−+")
 
 
 def to_mathml(latex: str, delimiter: str) -> str:
@@ -20,8 +22,17 @@ def to_mathml(latex: str, delimiter: str) -> str:
         return html.escape(delimiter + latex + delimiter)
 
 
+def _mark_signs(element: Element) -> None:
+    """Browsers would space the minus of (-2) or x = -4 as a subtraction."""
+    for before, child in pairwise(element):
+        symbols = [html.unescape(each.text or "") for each in (before, child)]
+        if child.tag == "mo" and symbols[0] in BEFORE_A_SIGN and symbols[1] in SIGNS:
+            child.set("form", "prefix")
+
+
 def _serialise(element: Element) -> str:
     """The library's own string output leaves the contents of \\text unescaped."""
+    _mark_signs(element)
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in element.items() if name in ATTRIBUTES)
     inner = html.escape(html.unescape(element.text or "")) + "".join(map(_serialise, element))
     return f"<{element.tag}{attributes}>{inner}</{element.tag}>"

@@ -24,7 +24,6 @@ PREDICTOR_NAMES = {"poks": "POKS", "best": "An average of mixtures", "none": "No
 def write_report(study: Study, assets: Path, *, name: str, shape: tuple[int, ...]) -> str:
     builtins = ["django.templatetags.i18n", "questionnaires.filters"]
     template = Engine(dirs=[str(assets / "templates")], builtins=builtins).get_template("simulation/report.html")
-    simulated = [key for key in study.gain if key not in ("real", "noise")]
     context = {
         "style": "".join((assets / "static" / "eduform" / sheet).read_text() for sheet in ("site.css", "teacher.css")),
         "name": name,
@@ -33,12 +32,18 @@ def write_report(study: Study, assets: Path, *, name: str, shape: tuple[int, ...
         "replayed": REPLAYED_RUNS,
         "one_out": shape[0] < LEAVE_ONE_OUT_BELOW,
         "noise": study.noise,
-        "closest": NAMES[min(simulated, key=lambda key: abs(study.gain[key]["poks"] - study.gain["real"]["poks"]))],
+        "closest": _closest(study),
+        "closest_in_paper": _closest(study, "mixture"),
         "similarity": [(NAMES[key], [each[measure] for measure in MEASURES]) for key, each in study.similarity.items()],
         "gains": [(NAMES[key], [each[predictor] for predictor in PREDICTOR_NAMES]) for key, each in study.gain.items()],
         "plots": [(title, _plot(study, predictor)) for predictor, title in PREDICTOR_NAMES.items()],
     }
     return template.render(Context(context))
+
+
+def _closest(study: Study, *without: str) -> str:
+    simulated = (key for key in study.gain if key not in ("real", "noise", *without))
+    return NAMES[min(simulated, key=lambda key: abs(study.gain[key]["poks"] - study.gain["real"]["poks"]))]
 
 
 def _plot(study: Study, predictor: str) -> object:
