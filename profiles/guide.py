@@ -1,6 +1,7 @@
 """The adaptive guide: the engine's questioning, in terms of question and option codes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from questionnaires.definition import Definition, Part
 from questionnaires.guide import Advice, Answers, Guide, OrderedGuide, Share, Standing
@@ -31,8 +32,13 @@ class ModelGuide:
             leaving,
         )
 
+    @cached_property
+    def stored(self) -> StoredModel:
+        """Read anew for each request, since the teacher may rename the profiles."""
+        return StoredModel.objects.light().get(pk=self.model_id)
+
     def describe(self, answers: Answers) -> Standing:
-        stored = StoredModel.objects.light().get(pk=self.model_id)
+        stored = self.stored
         verdicts = stored.model.judge(to_matrix(stored.model.questions, [answers]))
         profile, clear, full = int(verdicts.profile[0]), verdicts.clear[0], bool(verdicts.full[0])
         shares = zip(stored.names, (verdicts.posterior if full else verdicts.probabilities)[0].tolist(), strict=True)

@@ -41,6 +41,12 @@ def _forget_rows_of_other_tests():
     load_quiz.cache_clear()
 
 
+@pytest.fixture(autouse=True)
+def _no_heartbeat(monkeypatch):
+    """Its thread cannot see into a test's transaction, and would take the fit for cancelled."""
+    monkeypatch.setattr("profiles.fitting.SECONDS_BETWEEN_BEATS", 600)
+
+
 def signed_in(django_user_model, name):
     client = Client()
     client.user = django_user_model.objects.create_user(name, password="correct horse")

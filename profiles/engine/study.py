@@ -42,6 +42,9 @@ def split(marks: Ints, seed: int) -> Iterator[tuple[Ints, Ints]]:
     """Training and test rows. A long quiz costs the square of its length for each question, so fewer are tested."""
     order = np.random.default_rng(seed).permutation(len(marks))[:MOST_TRAINED]
     tested = min(MOST_TESTED, max(200, MOST_TESTED_CELLS // marks.shape[1] ** 2), len(order))
+    if tested < len(order):
+        # The score's interval is learnt from complete rows, so those are tested first.
+        order = order[np.argsort((marks[order] < 0).any(axis=1), kind="stable")]
     folds = len(order) if len(order) < LEAVE_ONE_OUT_BELOW else FOLDS
     for fold in range(folds):
         yield marks[np.delete(order, slice(fold, None, folds))], marks[order[fold:tested:folds]]

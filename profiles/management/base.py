@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
 
 from profiles.exports.writing import Cell, encode_rows
 from questionnaires.errors import InputError
@@ -52,6 +53,9 @@ class Command(BaseCommand):
             raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
+        except DatabaseError as error:
+            cause = str(error).partition("\n")[0]
+            raise CommandError(f"The database cannot be used ({cause}). Has `eduform serve` run on it?") from error
         self.stdout.write(json.dumps(result, allow_nan=False) if options["json"] else self.describe(result))
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:

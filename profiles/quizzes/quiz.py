@@ -14,7 +14,7 @@ from ..engine import study
 from ..engine.arrays import Ints, Progress, ignore_progress, join_records
 from ..engine.ensemble import Ensemble, fit_ensemble
 from ..engine.irt import Irt, fit_irt
-from ..engine.poks import LinkTests, Poks, fit_poks
+from ..engine.poks import LinkTests, Poks, fit_poks, without_inference
 from ..engine.scoring import NORMAL_90, Knowledge, Scorer
 
 PREDICTORS = ("poks", "best")
@@ -43,7 +43,7 @@ class Quiz:
     spread: float
     rows: int
     missing_rows: int
-    gains: dict[str, float]  # each predictor's cross-validated accuracy gain
+    gains: dict[str, float]  # each predictor's cross-validated accuracy gain, and that of "none"
     stops: study.Stops | None  # on held-out students
 
     @cached_property
@@ -105,6 +105,7 @@ def fit_quiz(
             walks[name].append(study.walk(Scorer(knowledge(name, train), irt, variety=settings.variety), test))
     gains = {name: study.accuracy_gain(study.accuracy_curve(join_records(each))) for name, each in walks.items()}
     predictor, kept = settings.predictor or max(gains, key=gains.__getitem__), marks[: study.MOST_TRAINED * 5]
+    gains["none"] = study.accuracy_gain(study.cross_validate(marks, without_inference, seed))
     complete = [_complete(each) for each in walks[predictor]]
     missing = max(0, FEWEST_TO_STOP_EARLY - sum(len(each.available) for each in complete))
     spread, stops = (NORMAL_90, None) if missing else _calibrate(complete, settings.points(len(questions)))

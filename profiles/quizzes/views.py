@@ -18,6 +18,7 @@ from .marking import describe_questions
 from .quiz import Quiz, QuizSettings
 
 PREDICTOR_NAMES = {"poks": _("POKS"), "best": _("An average of mixtures")}
+GAIN_NAMES = PREDICTOR_NAMES | {"none": _("No inference, for comparison")}
 
 
 class QuizForm(forms.Form):
@@ -65,7 +66,9 @@ def show_quiz(request: HttpRequest, pk: int) -> HttpResponse:
         "part": part,
         "figures": figures,
         "graph": draw_graph(quiz.poks.links[np.ix_(order, order)], np.array([each.difficulty for each in figures])),
-        "gains": [(name, quiz.gains.get(key), key == quiz.predictor) for key, name in PREDICTOR_NAMES.items()],
+        "gains": [
+            (name, quiz.gains[key], key == quiz.predictor) for key, name in GAIN_NAMES.items() if key in quiz.gains
+        ],
         "form": form,
         "questionnaire": questionnaire,
         "may_edit": may_edit(request, questionnaire),

@@ -35,6 +35,7 @@ class Journey:
         self.attempt = attempt
         self.definition = definition or attempt.round.definition
         self.parts = self.definition.parts
+        self._guides: dict[tuple[str, bool], Guide] = {}
 
     @property
     def place(self) -> Place:
@@ -42,7 +43,9 @@ class Journey:
 
     def guide(self, part: Part) -> Guide:
         in_full, seed = self.attempt.origin == Origin.FULL_FORM, int(self.attempt.id[:8] or "0", 16)
-        return guides().load(self.attempt.guide_reference, part, in_full=in_full, seed=seed)
+        if (key := (part.code, in_full)) not in self._guides:
+            self._guides[key] = guides().load(self.attempt.guide_reference, part, in_full=in_full, seed=seed)
+        return self._guides[key]
 
     def is_test(self, part_index: int) -> bool:
         """In a test, answers are final, and nothing on the way may show whether they were right."""

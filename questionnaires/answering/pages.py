@@ -2,7 +2,11 @@
 
 import time
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 
 from ..definition import Question
 from .forms import LONGEST_TEXT, PageForm
@@ -12,6 +16,7 @@ from .records import Place
 
 @dataclass(frozen=True)
 class Field:
+    number: int  # on its page
     question: Question
     choice: str | None
     comment: str
@@ -27,6 +32,17 @@ class Field:
             "numbers" if all(len(option.label) <= 3 for option in options) else "scale" if len(options) <= 7 else "list"
         )
 
+    @property
+    def html(self) -> str:
+        """An untouched question looks the same to everyone, so it is rendered once."""
+        is_untouched = self.choice is None and not self.comment and not self.error
+        return (_render if is_untouched else _render.__wrapped__)(self, get_language())
+
+
+@lru_cache(maxsize=4096)
+def _render(field: Field, _language: str) -> str:
+    return render_to_string("answering/question.html", {"field": field, "longest_text": LONGEST_TEXT})
+
 
 def page_context(journey: Journey, place: Place, refused: PageForm | None = None) -> dict[str, Any]:
     """A refused form is shown as it was posted, over whatever another tab has saved."""
@@ -36,12 +52,13 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
     errors = refused.errors if refused else {}
     fields = [
         Field(
+            number,
             question,
             choices.get(question.code),
             comments.get(question.code, ""),
             errors.get(question.code, ""),
         )
-        for question in journey.questions(place)
+        for number, question in enumerate(journey.questions(place), 1)
     ]
     ends_part = place.page == len(route["pages"]) - 1 == route["last_page"]
     return {
@@ -62,7 +79,6 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         "standing": journey.shown_standing(part) if _is_looking(journey, place) else None,
         "revision": attempt.revision,
         "shown": int(time.time() * 1000),
-        "longest_text": LONGEST_TEXT,
         **_progress(journey, place),
     }
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from ..models import Attempt
+from ..models import Attempt, Round
 from .journey import Journey, Submission
 
 # How long a repeat of the finishing POST, a double click, still gets the result. No GET ever does.
@@ -18,7 +18,12 @@ def digest(text: str) -> str:
 
 
 def find_attempt(token: str) -> Attempt | None:
-    return Attempt.objects.select_related("round").filter(pk=digest(token)).first()
+    """With its round. Building this query through the ORM would be a sixth of a page's cost."""
+    for attempt in Attempt.objects.raw("SELECT * FROM questionnaires_attempt WHERE id = %s", [digest(token)]):
+        for round_ in Round.objects.raw("SELECT * FROM questionnaires_round WHERE id = %s", [attempt.round_id]):
+            attempt.round = round_
+            return attempt
+    return None
 
 
 def save_page(journey: Journey, submission: Submission, *, fingerprint: str) -> bool:

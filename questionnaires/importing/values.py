@@ -23,7 +23,9 @@ def tidy(cell: str) -> str:
 
 
 def split_scale(text: str) -> list[str]:
-    return [label for part in text.split("|") if (label := " ".join(part.split()))]
+    """At bars, but not at those inside mathematics such as $|x|$. Prices, as in "$5|$10", are not mathematics."""
+    parts = re.findall(r"(?:(?<![\w$])\$(?!\s)[^$]*\w[^$]*(?<!\s)\$(?!\d)|[^|])+", text)
+    return [label for part in parts if (label := " ".join(part.split()))]
 
 
 def read_value(cell: str) -> str:

@@ -66,10 +66,13 @@ class Command(FileCommand):
         parser.add_argument("--maximum", type=bounded(int, 1, 10_000), help="questions that anyone is asked")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
-        check_outputs([options["out"]], [options["file"]])
+        check_outputs([options["out"]], filter(None, [options[key] for key in ("file", "key", "qmatrix")]))
         stopping = Stopping(**{key: options[key] for key in ("threshold", "minimum", "maximum", "confidence")})
         if stopping.minimum > (stopping.maximum or stopping.minimum):
             raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")
+        search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
+        if options["method"] in QUIZ_METHODS and (stopping, search) != (Stopping(), FitOptions(seed=search.seed)):
+            raise InputError(f"--method {options['method']} fits a quiz, which takes no options about profiles.")
         responses = self.read(options).responses()
         responses = responses.aligned([question for question in responses.questions if question.modelled])
         if options["method"] in QUIZ_METHODS:
@@ -77,7 +80,6 @@ class Command(FileCommand):
         if stopping.minimum > len(responses.questions):
             raise InputError(f"--minimum is {stopping.minimum}, but there are {len(responses.questions)} questions.")
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
-        search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
         fitted = fit_model(responses, search, stopping, self.progress("Fitting"))
         model = fitted.model
         options["out"].write_text(json.dumps(modelfile.to_data(model)), encoding="utf-8")

@@ -28,3 +28,13 @@ def test_a_key_is_never_mistaken_for_another_option(tmp_path, chosen, key, right
 def test_a_letter_is_no_key_to_options_in_no_known_order(tmp_path):
     with pytest.raises(CommandError, match="the key of “u” is “A”, but its column holds"):
         replayed_scores(tmp_path, ["Paris", "Rome", "Oslo"], "A")
+
+
+def test_a_quiz_fit_spares_its_key_file_and_refuses_options_about_profiles(tmp_path):
+    replayed_scores(tmp_path, "BCD", "B")
+    line = "fit", tmp_path / "d.csv", "--method", "poks", "--key", tmp_path / "k.csv", "--out"
+    with pytest.raises(CommandError, match=r"k\.csv"):
+        run(*line, tmp_path / "k.csv")
+    with pytest.raises(CommandError, match="no options about profiles"):
+        run(*line, tmp_path / "m.json", "--threshold", "0.9")
+    assert list(run(*line, tmp_path / "m.json")["gain"]) == ["poks", "best", "none"]

@@ -160,10 +160,10 @@ def test_the_address_is_not_stored_or_logged(plain_round):
     assert token not in RedactingFormatter().format(logging.makeLogRecord({"msg": "Gone: %s", "args": (address,)}))
 
 
-def test_a_page_costs_two_queries(adaptive_round, django_assert_num_queries):
+def test_a_page_costs_three_queries(adaptive_round, django_assert_num_queries):
     student = Student(adaptive_round)
     address, data = student.form(choose="2")
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         response = student.client.post(address, data, headers={"HX-Request": "true"})
     assert "<html" not in response.text
     assert response["HX-Push-Url"].endswith("/1/2/")

@@ -7,6 +7,7 @@ from questionnaires.importing.files import read_table
 from questionnaires.importing.notes import describe
 from questionnaires.importing.reading import Corrections, read_responses
 from questionnaires.importing.roles import Role
+from questionnaires.importing.values import split_scale
 from tests.factories import to_csv
 
 ROWS = [["Café", "Näkö, kuulo", "Übung"], [1, 2, 5], [2, "", 4], [3, 4, 3], [4, 5, 2], [5, 3, 1]]
@@ -259,3 +260,9 @@ def test_a_small_class_does_not_turn_other_columns_into_questions(header, cells)
 def test_a_title_of_several_cells_is_no_header():
     content = to_csv([["Course:", "Maths", "Spring"], list("abcdef"), [1, 2, 3, 1, 2, 3], [2, 3, 1, 3, 1, 2]])
     assert [question.text for question in read(content).questions] == list("abcdef")
+
+
+@pytest.mark.parametrize("labels", [["$|x|$", "$x$"], ["$5", "$10", "$20"], ["5$", "10$"], ["$", "$$", "$$$"]])
+@pytest.mark.parametrize("bar", ["|", " | "])
+def test_options_split_at_bars_outside_mathematics(labels, bar):
+    assert split_scale(bar.join(labels)) == labels
