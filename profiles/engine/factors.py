@@ -76,11 +76,11 @@ class Factors:
         return shares / shares.sum(axis=2, keepdims=True)
 
     def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        slopes = np.einsum("jc,jcd->jd", values, self.loadings)
-        variances = (self.marginals * values**2).sum(axis=1) - (self.marginals * values).sum(axis=1) ** 2
-        noise = np.maximum(variances - (slopes**2).sum(axis=1), LEAST_NOISE * variances)
-        shared = (answers < 0) @ slopes
-        return np.einsum("nd,nde,ne->n", shared, self.covariance(answers >= 0), shared) + (answers < 0) @ noise
+        slopes, unknown = np.einsum("...jc,jcd->...jd", values, self.loadings), answers < 0
+        variances = (self.marginals * values**2).sum(axis=-1) - (self.marginals * values).sum(axis=-1) ** 2
+        noise = np.maximum(variances - (slopes**2).sum(axis=-1), LEAST_NOISE * variances)
+        shared = unknown @ slopes
+        return (shared * (self.covariance(~unknown) @ shared[..., None])[..., 0]).sum(axis=-1) + noise @ unknown.T
 
 
 def fit_factors(answers: Ints, sizes: Ints) -> Factors:

@@ -59,11 +59,11 @@ class Mixture:
         return np.tensordot(self.posterior(answers), self.table, axes=1)
 
     def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        posterior, unknown = self.posterior(answers), answers < 0
-        means = (self.table * values).sum(axis=2)
-        within = unknown @ ((self.table * values**2).sum(axis=2) - means**2).T
-        totals = unknown @ means.T
-        return np.maximum((posterior * (within + totals**2)).sum(axis=1) - (posterior * totals).sum(axis=1) ** 2, 0)
+        posterior, unknown, values = self.posterior(answers), answers < 0, values[..., None, :, :]
+        means = (self.table * values).sum(axis=-1)
+        within = unknown @ ((self.table * values**2).sum(axis=-1) - means**2).mT
+        totals = unknown @ means.mT
+        return np.maximum((posterior * (within + totals**2)).sum(axis=-1) - (posterior * totals).sum(axis=-1) ** 2, 0)
 
     def believe(self, answers: Ints) -> "MixtureBelief":
         return MixtureBelief(self, answers, self.posterior(answers))

@@ -38,4 +38,7 @@ class Predictor(Protocol):
         """(N, J, C): a distribution for each question's answer. It means nothing for answered ones."""
 
     def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        """(N,): the variance of the sum of (J, C) option values over the unanswered questions."""
+        """(N,): the variance of the sum of (J, C) option values over the unanswered questions.
+
+        A profile model also takes (S, J, C) values, for several sums at little more cost, and gives (S, N).
+        """

@@ -72,7 +72,7 @@ def score_cells(batch: Batch, subscale: Subscale) -> Cells:
     )
     if not (own := tuple(question for question in own if question.modelled and question.ordered)):
         return {}
-    scores = score(batch.group, Subscale(subscale.part, subscale.name, own))
+    (scores,) = score(batch.group, [Subscale(subscale.part, subscale.name, own)])
     return {"score": numbers(scores.values, 4), "score_se": numbers(np.sqrt(scores.variances) + 0 * scores.values, 4)}
 
 

@@ -60,7 +60,7 @@ def whole(group: Group, name: str) -> Side:
 def compare(sides: list[Side], *, fewest: int = 1) -> list[Measure]:
     """Whatever at least two sides share: profiles from one search, subscales and questions of the same codes."""
     groups = {side.group for side in sides}
-    scores = {group: [score(group, each) for each in find_subscales(group.definition)] for group in groups}
+    scores = {group: score(group, find_subscales(group.definition)) for group in groups}
     measures: dict[Hashable, Measure] = {}
     for number, side in enumerate(sides, 1):
         for key, measure, mean in _measure(side, scores[side.group]):

@@ -14,7 +14,7 @@ from ..guide import pinned_models
 from ..models import StoredModel
 
 # Of each origin. Attempts are sorted at random, so these are a fair sample.
-MOST_REPLAYED = 500
+MOST_REPLAYED = 300
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def _check(stored: StoredModel, attempts: dict[str, list[dict[str, str | None]]]
     full = full[is_full(full)]
     agreement = measure_agreement(model.mixture, full, replay(model.predictor, model.rule, full)) if len(full) else None
     everyone = to_matrix(model.questions, attempts[Origin.ADAPTIVE] + attempts[Origin.FULL_FORM])
-    everyone = everyone[(everyone >= 0).any(axis=1)]
+    everyone = everyone[(everyone >= 0).any(axis=1)][:MOST_REPLAYED]
     if sample is None or len(everyone) < FEWEST_TO_COMPARE:
         return Check(stored, False, "", agreement)
     return Check(

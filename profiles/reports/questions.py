@@ -97,7 +97,8 @@ def _summarise(group: Group, question: Question, writings: list[Writing]) -> Sum
 def examine_questions(round_: Round) -> list[Handling]:
     times: dict[str, list[float]] = defaultdict(list)
     skipped, changed, commented = Counter[str](), Counter[str](), Counter[str]()
-    for answers, routes, comments in released(round_).finished().values_list("answers", "routes", "comments"):
+    attempts = released(round_).finished().values_list("answers", "routes", "comments")
+    for answers, routes, comments in attempts.iterator(100):
         commented.update(comments.keys())
         for route in routes.values():
             changed.update(route["changed"])

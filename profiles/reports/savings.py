@@ -23,7 +23,7 @@ class Row:
 
 def tabulate_savings(round_: Round) -> list[tuple[Part, list[Row]]]:
     found: dict[str, list[tuple[str, int, float]]] = defaultdict(list)
-    for answers, routes in released(round_).finished().values_list("answers", "routes"):
+    for answers, routes in released(round_).finished().values_list("answers", "routes").iterator(100):
         for code, route in routes.items():
             asked = sum(question in answers for page in route["pages"] for question in page)
             way = "went_on" if route["went_on"] else "stopped" if route["took_way_out"] else "no_stop"

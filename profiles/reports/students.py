@@ -56,7 +56,7 @@ def describe_student(round_: Round, attempt: Attempt) -> list[PartAnswers]:
         PartAnswers(
             part,
             journey.guide(part).describe(attempt.answers),
-            [(subscale, score(group, subscale).of(0)) for subscale in subscales if subscale.part is part],
+            [(each.subscale, each.of(0)) for each in score(group, [own for own in subscales if own.part is part])],
             [_line(attempt, question) for question in part.questions],
         )
         for part in journey.parts

@@ -71,22 +71,35 @@ def find_subscales(definition: Definition) -> list[Subscale]:
     ]
 
 
-def score(group: Group, subscale: Subscale) -> Scores:
-    columns = np.array([group.columns[question.code] for question in subscale.questions])
-    shares, values = group.shares[:, columns], subscale.values(group.shares.shape[2])
-    counted = shares.any(axis=2).sum(axis=1)
-    means = np.where(counted * 2 >= len(columns), np.tensordot(shares, values, axes=2) / np.maximum(counted, 1), np.nan)
-    variances = np.zeros(len(means))
+def score(group: Group, subscales: list[Subscale]) -> list[Scores]:
+    found = []
+    for subscale, variances in zip(subscales, _sum_variances(group, subscales), strict=True):
+        shares = group.shares[:, [group.columns[question.code] for question in subscale.questions]]
+        counted = shares.any(axis=2).sum(axis=1)
+        divisor = np.maximum(counted, 1)
+        means = np.tensordot(shares, subscale.values(shares.shape[2]), axes=2) / divisor
+        enough = counted * 2 >= len(subscale.questions)
+        found.append(Scores(subscale, np.where(enough, means, np.nan), variances / divisor**2))
+    return found
+
+
+def _sum_variances(group: Group, subscales: list[Subscale]) -> Floats:
+    """(subscales, N): of each one's sum over its predicted answers."""
+    variances = np.zeros((len(subscales), len(group.cells)))
     for cohort in group.cohorts:
-        model, unsure = cohort.stored.model, group.predicted[np.ix_(cohort.rows, columns)].any(axis=1)
-        weights = np.zeros(model.mixture.table.shape[1:])
-        for question, keyed in zip(subscale.questions, values, strict=True):
-            if question.code in model.columns:
-                weights[model.columns[question.code]] = keyed[: len(weights.T)]
-        rows, answers = cohort.rows[unsure], cohort.answers[unsure]
-        for block in row_blocks(len(rows) if weights.any() else 0, 1, 500):
-            variances[rows[block]] = model.predictor.sum_variance(answers[block], weights) / counted[rows[block]] ** 2
-    return Scores(subscale, means, variances)
+        model = cohort.stored.model
+        weights = np.zeros((len(subscales), *model.mixture.table.shape[1:]))
+        unsure = np.zeros((len(subscales), len(cohort.rows)), dtype=bool)
+        for index, subscale in enumerate(subscales):
+            for question, keyed in zip(subscale.questions, subscale.values(group.shares.shape[2]), strict=True):
+                if question.code in model.columns:
+                    weights[index, model.columns[question.code]] = keyed[: weights.shape[2]]
+                    unsure[index] |= group.predicted[cohort.rows, group.columns[question.code]]
+        wanted = np.flatnonzero(unsure.any(axis=0))
+        for rows in (wanted[block] for block in row_blocks(len(wanted), 1, 500)):
+            sums = model.predictor.sum_variance(cohort.answers[rows], weights)
+            variances[:, cohort.rows[rows]] += sums * unsure[:, rows]
+    return variances
 
 
 def measure_reliability(group: Group, subscales: list[Subscale], sample: Sample | None) -> list[Reliability | None]:

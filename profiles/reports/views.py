@@ -92,7 +92,7 @@ def print_report(request: HttpRequest, round_: Round) -> HttpResponse:
 
 def _results(round_: Round) -> dict[str, Any]:
     group, subscales = load_group(round_), find_subscales(round_.definition)
-    means = [score(group, subscale).mean() for subscale in subscales]
+    means = [each.mean() for each in score(group, subscales)]
     return {
         "shown": len(group.cells),
         "shown_writings": SHOWN_WRITINGS,

@@ -44,7 +44,7 @@ def test_without_a_model_a_round_opens_on_the_rate_the_bars_and_the_means(owner,
 def test_scores_reliability_and_intervals_equal_the_textbook(small):
     group, (subscale,) = load_group(small), find_subscales(small.definition)
     items = np.array([[3, 3], [3, 3], [3, 2], [2, 3], [3, 3], [3, 3], [1, 1], [1, 1], [2, 1], [1, 2], [1, 1]])
-    mean, (reliability,) = score(group, subscale).mean(), measure_reliability(group, [subscale], None)
+    mean, (reliability,) = score(group, [subscale])[0].mean(), measure_reliability(group, [subscale], None)
     means = items.mean(axis=1)
     assert mean.interval == pytest.approx(stats.t.interval(0.95, 10, means.mean(), stats.sem(means)))
     assert reliability.alpha == pytest.approx(2 * (1 - items.var(axis=0, ddof=1).sum() / items.sum(axis=1).var(ddof=1)))
@@ -79,7 +79,7 @@ def test_the_estimate_for_the_whole_group_is_nearer_the_truth_than_the_average_o
     assert np.abs([each.mean.value for each in summaries] - real).mean() < 0.6 * np.abs(plain - real).mean()
     assert all(each.asked + each.predicted == 80 for each in summaries)
 
-    scores = score(group, find_subscales(round_.definition)[0])
+    scores = score(group, find_subscales(round_.definition))[0]
     covered = [
         scores.of(row).low - 1e-6 <= real <= scores.of(row).high + 1e-6
         for row, real in enumerate(truth[:, ::3].mean(axis=1))
