@@ -38,13 +38,16 @@ class FitForm(forms.Form):
             self.initial["with_attempts"] = not questionnaire.samples.filter(origin=Origin.SIMULATED).exists()
         else:
             del self.fields["with_attempts"]
+        self.is_quiz = all(part.scored or not part.modelled for part in definition.parts)
+        if self.is_quiz:
+            del self.fields["profiles"]
         if len(definition.parts) > 1:
             choices = [("", _("Every part")), *((part.code, part.title) for part in definition.parts)]
             self.fields["part"] = forms.ChoiceField(label=_("Part"), choices=choices, required=False)
 
     @property
     def options(self) -> FitOptions:
-        return FitOptions(choose=self.cleaned_data["profiles"] or None)
+        return FitOptions(choose=self.cleaned_data.get("profiles") or None)
 
 
 class StoppingForm(forms.Form):
