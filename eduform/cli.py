@@ -15,6 +15,8 @@ FILE_COMMANDS = {"convert", "faithfulness", "fit", "replay", "simulate"}
 
 
 def main() -> None:
+    # Linear algebra threads wait for each other by spinning: with one core busy, a fit takes thirty times as long.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     argv = ["eduform", *sys.argv[1:]]
     if len(argv) > 1 and argv[1] in FILE_COMMANDS:
         settings.configure(USE_I18N=False, LOGGING_CONFIG=None, ASSET_DIR=ASSET_DIR)

@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 
+from benchmarks.site import shell
 from eduform import environment
 from eduform.demo.seeding import demo_password, seed_demo
 from tests.student import Student
@@ -34,3 +35,10 @@ def test_a_misspelt_public_url_stops_start_up(monkeypatch, value):
     monkeypatch.setenv("EDUFORM_PUBLIC_URL", value)
     with pytest.raises(ImproperlyConfigured, match="must look like"):
         environment.read_public_url()
+
+
+def test_commands_do_their_linear_algebra_on_one_thread(tmp_path, monkeypatch):
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    code = "import threadpoolctl; print({each['num_threads'] for each in threadpoolctl.threadpool_info()})"
+    assert shell(tmp_path, code) == "{1}"
