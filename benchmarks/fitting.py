@@ -36,7 +36,7 @@ def peer(program: list[str], script: str, path: Path, profiles: int) -> tuple[fl
     try:
         for starts in (1, STARTS) if program[0] else ():
             line = [*program, script.format(path=path, profiles=profiles, starts=starts)]
-            limit = 3 + LONGEST * starts / STARTS
+            limit = LONGEST if starts == STARTS else 3 + LONGEST / STARTS
             done = subprocess.run(
                 line, env=os.environ | ONE_THREAD, capture_output=True, text=True, timeout=limit, check=True
             )

@@ -16,8 +16,10 @@ from .mixture import Mixture
 SMALL = 100_000
 MOST_CYCLES = 500
 # A heat is as long as this much arithmetic allows, so on small data starts settle before any is dropped.
-WORK_PER_HEAT, FEWEST_CYCLES_PER_HEAT = 30_000_000, 3
+WORK_PER_HEAT, FEWEST_CYCLES_PER_HEAT = 30_000_000, 2
 FINALISTS = 3
+# The powers to which the likelihood is raised, step by step, when a finalist is annealed.
+ANNEALING = np.geomspace(0.12, 0.7, 16).tolist()
 # Starts whose objectives differ by less than this, or by this share, found the same optimum.
 SAME_OPTIMUM, SAME_OPTIMUM_SHARE = 0.01, 2e-6
 
@@ -54,16 +56,17 @@ def encode(answers: Ints, sizes: Ints) -> Coded:
 def estimate(
     coded: Coded, profiles: int, *, starts: int, prior: float, seed: int, progress: Progress = ignore_progress
 ) -> Estimate:
-    """The best mixture from random starts. The weaker half of them is dropped after each heat."""
+    """The best mixture from random starts. The weaker ones are dropped after each heat."""
     rng = np.random.default_rng([seed, profiles])
     logs = _random_starts(coded, profiles, starts if profiles > 1 else 1, prior, rng)
     dropped: list[float] = []
     while len(logs) > FINALISTS:
-        work = len(logs) * profiles * len(coded.slots) * (coded.slots.shape[1] + 30)
-        logs, objective = climb(coded, logs, prior, max(FEWEST_CYCLES_PER_HEAT, WORK_PER_HEAT // work))
-        kept, out = np.split(np.argsort(-objective, kind="stable"), [max(FINALISTS, len(logs) // 2)])
+        logs, objective = _heat(coded, logs, prior)
+        staying = max(FINALISTS, len(logs) // (2 if coded.small else 3))
+        kept, out = np.split(np.argsort(-objective, kind="stable"), [staying])
         logs, dropped = logs[kept], [*dropped, *objective[out]]
         progress(0.8 * (1 - len(logs) / starts))
+    logs = _anneal(coded, logs, prior) if profiles > 1 else logs
     # Without a prior, an option that a leap has driven to 0 would take for ever to come back.
     logs, objective = climb(coded, _normalise(np.exp(logs) + 1e-4, coded.sizes), prior, MOST_CYCLES)
     progress(1)
@@ -71,6 +74,24 @@ def estimate(
     reached = int((np.append(objective, dropped) > best - max(SAME_OPTIMUM, -best * SAME_OPTIMUM_SHARE)).sum())
     mixture = _to_mixture(logs[objective.argmax()], coded.sizes).ordered()
     return Estimate(mixture, reached if profiles > 1 else starts)
+
+
+def _heat(coded: Coded, logs: Floats, prior: float) -> tuple[Floats, Floats]:
+    work = len(logs) * logs.shape[1] * len(coded.slots) * (coded.slots.shape[1] + 30)
+    return climb(coded, logs, prior, max(FEWEST_CYCLES_PER_HEAT, WORK_PER_HEAT // work))
+
+
+def _anneal(coded: Coded, logs: Floats, prior: float) -> Floats:
+    """The better of each start and its annealed self.
+
+    With many questions, a respondent's own answers hold them in the profile that they first fell into, and EM
+    stalls. Softening the memberships and hardening them again lets those on a border cross it.
+    """
+    annealed = logs
+    for power in ANNEALING:
+        annealed = em_step(coded, power * annealed, prior)[0]
+    both, objective = _heat(coded, np.concatenate([logs, annealed]), prior)
+    return both[np.arange(len(logs)) + len(logs) * objective.reshape(2, -1).argmax(axis=0)]
 
 
 def refit(mixture: Mixture, answers: Ints, prior: float) -> Mixture:
