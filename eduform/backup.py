@@ -32,7 +32,7 @@ def write_backup(path: Path) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / "backup"
         with _opened(draft, "backup") as target, _snapshot(Path(folder)) as source:
-            call_command("migrate", database=target, verbosity=0)
+            _migrate(target)
             _copy(source, target)
             with connections[target].cursor() as cursor:
                 cursor.execute("CREATE TABLE eduform_backup (secret_key TEXT)")
@@ -54,9 +54,15 @@ def restore_backup(path: Path) -> str:
             loader = MigrationLoader(connections[source])
             if loader.applied_migrations.keys() - loader.disk_migrations.keys():
                 raise InputError(f"{path} was written by a newer EDUFORM. Upgrade this one first.")
-            call_command("migrate", database=source, verbosity=0)
+            _migrate(source)
             _copy(source, "default")
     return secret_key
+
+
+def _migrate(alias: str) -> None:
+    """Only what a backup holds: the task queue's migrations write to the site's own database whatever the alias."""
+    for app in APPS:
+        call_command("migrate", app, database=alias, verbosity=0)
 
 
 def _check(copy: Path, original: Path) -> str:

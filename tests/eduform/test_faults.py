@@ -142,13 +142,13 @@ def test_the_disk_is_full_for_a_while(place):
 
 
 def test_the_round_closes_and_the_profiles_are_replaced_mid_attempt(place):
-    with place.serve() as site, place.load(site) as crowd:
+    with place.serve("--no-worker") as site, place.load(site) as crowd:
         place.shell(
             "from django.utils import timezone; import time\n"
             "Round.objects.update(closes_at=timezone.now()); time.sleep(1); Round.objects.update(closes_at=None)"
         )
         fit = place.shell(REFIT.format(profiles=[3], starts=3))
-        place.wait_until(f"Fit.objects.get(pk={fit}).status", "done")
+        place.shell(f"from profiles.fitting import run_fit; run_fit({fit})")
         place.shell("from profiles.naming import put_in_use; put_in_use(StoredModel.objects.latest('pk'))")
     assert crowd.finished
     assert place.shell("print(Attempt.objects.values('guide_reference').distinct().count())") == "2"

@@ -26,7 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         # Students' pages come before a fit.
-        os.nice(19)
+        os.nice(10)
         threading.Thread(target=_sweep_forever, daemon=True).start()
         call_command("db_worker", interval=0.25, reload=False, startup_delay=False, verbosity=0)
 
