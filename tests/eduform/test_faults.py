@@ -192,4 +192,4 @@ def test_a_backup_under_load_restores_whole_on_either_database(place, tmp_path):
     command(tmp_path / "fourth", "restore", tmp_path / "from-sqlite")
     assert export(tmp_path / "fourth", "wide", {}) == rows
     with closing(sqlite3.connect(tmp_path / "busy")) as backup:
-        assert backup.execute("SELECT count(*) FROM django_session").fetchone() == (0,)
+        assert not backup.execute("SELECT 1 FROM sqlite_master WHERE name = 'django_session'").fetchall()
