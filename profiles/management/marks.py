@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 from string import ascii_lowercase
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,10 @@ def add_quiz_arguments(parser: ArgumentParser) -> None:
         "--key", type=Path, metavar="KEY.csv", help="columns `code` and `key`, if FILE holds chosen options"
     )
     parser.add_argument("--qmatrix", type=Path, metavar="Q.csv", help="a row per question, a 0/1 column per skill")
+
+
+def quiz_inputs(options: dict[str, Any]) -> list[Path]:
+    return [options[name] for name in ("file", "key", "qmatrix") if options[name]]
 
 
 def mark(responses: Responses, key_file: Path | None) -> tuple[tuple[Question, ...], Matrix]:

@@ -10,7 +10,7 @@ from profiles.simulation.report import write_report
 from questionnaires.errors import InputError
 
 from ..base import bounded, check_outputs
-from ..marks import add_quiz_arguments, mark, read_qmatrix
+from ..marks import add_quiz_arguments, mark, quiz_inputs, read_qmatrix
 from ..reading import FileCommand
 
 
@@ -24,7 +24,7 @@ class Command(FileCommand):
         parser.add_argument("--report", type=Path, metavar="R.html", help="write the tables and figures as one file")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
-        check_outputs([options["report"]], filter(None, [options[key] for key in ("file", "key", "qmatrix")]))
+        check_outputs([options["report"]], quiz_inputs(options))
         responses = self.read(options).responses()
         questions, marks = mark(responses.taking(responses.answered).unbiased, options["key"])
         if len(marks) < 3:

@@ -10,6 +10,7 @@ from profiles.reports.sentences import summary
 from questionnaires.errors import InputError
 
 from ..base import bounded, check_outputs, span
+from ..marks import quiz_inputs
 from ..quizzes import QUIZ_METHODS, add_fit_arguments, fit_file
 from ..reading import FileCommand
 
@@ -66,7 +67,7 @@ class Command(FileCommand):
         parser.add_argument("--maximum", type=bounded(int, 1, 10_000), help="questions that anyone is asked")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
-        check_outputs([options["out"]], filter(None, [options[key] for key in ("file", "key", "qmatrix")]))
+        check_outputs([options["out"]], quiz_inputs(options))
         stopping = Stopping(**{key: options[key] for key in ("threshold", "minimum", "maximum", "confidence")})
         if stopping.minimum > (stopping.maximum or stopping.minimum):
             raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")

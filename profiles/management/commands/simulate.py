@@ -11,7 +11,7 @@ from questionnaires.errors import InputError
 from questionnaires.importing.values import read_value
 
 from ..base import bounded, check_outputs, write_rows
-from ..marks import RIGHT, add_quiz_arguments, mark, read_qmatrix
+from ..marks import RIGHT, add_quiz_arguments, mark, quiz_inputs, read_qmatrix
 from ..reading import FileCommand
 
 
@@ -29,9 +29,7 @@ class Command(FileCommand):
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         method = options["method"]
-        check_outputs(
-            [options["out"], options["truth"]], filter(None, [options[key] for key in ("file", "key", "qmatrix")])
-        )
+        check_outputs([options["out"], options["truth"]], quiz_inputs(options))
         if method == "qmatrix" and not options["qmatrix"]:
             raise InputError("The qmatrix method needs --qmatrix.")
         reading = self.read(options)
