@@ -12,7 +12,7 @@ from urllib.request import Request, urlopen
 
 import numpy as np
 
-from eduform.server import listen, web_command
+from eduform.site.server import listen, web_command
 
 from .common import judged, print_table
 from .crowd import Crowd
@@ -21,8 +21,9 @@ from .site import running, seed, shell, site_environment
 BUSY_STUDENTS, BUSY_SECONDS, TURNS = 16, 5, 3
 CLASS, THINKING, CLASS_SECONDS = 1000, (5, 10), 30
 LONG_FIT = """
-from profiles import fitting, model
-fitting.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles=list(range(8, 21)), starts=1000, choose=8))
+from profiles import jobs
+from profiles.families import mixture as model
+jobs.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles=list(range(8, 21)), starts=1000, choose=8))
 """
 
 

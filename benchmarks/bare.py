@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template import Context, Engine
 from django.urls import path
 
-from eduform import settings as site
+from eduform.site import settings as site
 
 settings.configure(
     SECRET_KEY=site.SECRET_KEY,

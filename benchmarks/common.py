@@ -11,15 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from django.conf import settings
 from threadpoolctl import threadpool_limits
 
-from questionnaires.importing.files import read_table
-from questionnaires.importing.reading import read_responses
-from questionnaires.responses import Responses
-
-if not settings.configured and "DJANGO_SETTINGS_MODULE" not in os.environ:
-    settings.configure(USE_I18N=False)
+from questionnaires.reading.columns import read_responses
+from questionnaires.reading.files import read_table
+from questionnaires.schema.responses import Responses
 
 
 def load(path: Path) -> Responses:

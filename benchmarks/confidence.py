@@ -10,13 +10,13 @@ from time import perf_counter
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from profiles.engine.arrays import MISSING, Floats, Ints, entropy, join_records, wilson_interval
-from profiles.engine.calibrating import explore
-from profiles.engine.dryrun import Trial, adaptive_curve, form_curve, serve
-from profiles.engine.questioning import Rule, assess, choose_chunks
-from profiles.engine.replay import replay
-from profiles.model import FitOptions, Model, Stopping, fit_model
-from questionnaires.responses import Responses
+from profiles.engine.core.arrays import MISSING, Floats, Ints, entropy, join_records, wilson_interval
+from profiles.engine.core.questioning import Rule, assess, choose_chunks
+from profiles.engine.core.replay import replay
+from profiles.engine.mixture.calibrating import explore
+from profiles.engine.mixture.dryrun import Trial, adaptive_curve, form_curve, serve
+from profiles.families.mixture import FitOptions, Model, Stopping, fit_model
+from questionnaires.schema.responses import Responses
 
 from .common import data_parser, in_parallel, judged, load, print_table
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from profiles.engine.arrays import Floats
-from profiles.engine.replay import replay
-from profiles.model import FitOptions, Stopping, fit_model
-from questionnaires.responses import Responses
+from profiles.engine.core.arrays import Floats
+from profiles.engine.core.replay import replay
+from profiles.families.mixture import FitOptions, Stopping, fit_model
+from questionnaires.schema.responses import Responses
 
 from .common import data_parser, in_parallel, load, print_table
 

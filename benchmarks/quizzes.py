@@ -6,13 +6,13 @@ from time import perf_counter
 
 import numpy as np
 
-from profiles.engine import study
-from profiles.engine.replay import replay
-from profiles.engine.scoring import RULE
-from profiles.management.marks import mark, read_qmatrix
-from profiles.quizzes.quiz import QuizSettings, fit_quiz
-from profiles.simulation.faithfulness import run_study
-from profiles.simulation.methods import METHODS
+from eduform.management.marks import mark, read_qmatrix
+from profiles.engine.core.replay import replay
+from profiles.engine.quiz import study
+from profiles.engine.quiz.scoring import RULE
+from profiles.engine.simulation.faithfulness import run_study
+from profiles.engine.simulation.methods import METHODS
+from profiles.families.quiz import QuizSettings, fit_quiz
 
 from .common import data_parser, in_parallel, judged, load, print_table
 

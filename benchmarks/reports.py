@@ -40,7 +40,7 @@ for page in {PAGES}:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         seed(Path(name))
-        shell(Path(name), "from eduform.server import prepare_site; prepare_site()")
+        shell(Path(name), "from eduform.site.server import prepare_site; prepare_site()")
         seconds = map(float, shell(Path(name), MEASURE).split())
     rows = [
         [f"`/rounds/ID/{page}`", judged(f"{each:.2f} s", each < 0.5)] for page, each in zip(PAGES, seconds, strict=True)

@@ -10,17 +10,19 @@ QUESTIONS, ROWS = 120, (10_000, 50_000, 100_000)
 # The upload page's own steps: store the file, read it as the worker does, preview it and confirm.
 IMPORT = """
 from pathlib import Path
-from questionnaires.importing import reading, samples, uploads
+from questionnaires.importing import samples, uploads
+from questionnaires.reading.columns import Corrections
 upload = uploads.store_upload(Path({path!r}).read_bytes(), owner=User.objects.get_or_create(username="u")[0], name="f")
 uploads.parse_upload(upload.pk)
 for _ in "preview", "confirm":
-    found = samples.read_upload(upload, uploads.load_table(upload), reading.Corrections())
+    found = samples.read_upload(upload, uploads.load_table(upload), Corrections())
     found.responses()
 samples.import_sample(upload, found, title="T", parts={{}})
 """
 FIT = """
-from profiles import fitting, model
-fitting.run_fit(fitting.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles=[8], starts=2)).pk)
+from profiles import jobs
+from profiles.families import mixture as model
+jobs.run_fit(jobs.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles=[8], starts=2)).pk)
 """
 
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
-from .assets import ASSET_DIR
+from .site.assets import ASSET_DIR
 
 # These work on files alone, so they start without the site: no database, no data folder.
 FILE_COMMANDS = {"convert", "faithfulness", "fit", "replay", "simulate"}
@@ -21,9 +21,9 @@ def main() -> None:
     if len(argv) > 1 and argv[1] in FILE_COMMANDS:
         settings.configure(USE_I18N=False, LOGGING_CONFIG=None, ASSET_DIR=ASSET_DIR)
         django.setup(set_prefix=False)
-        load_command_class("profiles", argv[1]).run_from_argv(argv)
+        load_command_class("eduform", argv[1]).run_from_argv(argv)
     else:
-        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduform.settings")
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduform.site.settings")
         try:
             settings.INSTALLED_APPS  # noqa: B018
         except ImproperlyConfigured as error:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from questionnaires.definition import Definition, Part
-from questionnaires.guide import Advice, Answers, Guide, OrderedGuide, Share, Standing
-from questionnaires.responses import to_matrix
+from questionnaires.guide import Advice, Answers, Guide, OrderedGuide, ProfileChance, Standing
+from questionnaires.schema.definition import Definition, Part
+from questionnaires.schema.responses import to_matrix
 
-from .advising import advise_adaptively
+from .families.advising import advise_adaptively
+from .families.quiz_guide import QuizGuide
 from .models import StoredModel, load_model, load_quiz, quizzes_in_use
-from .quizzes.guide import QuizGuide
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class ModelGuide:
         # A theory's posterior is no measurement, and an unchecked confidence no promise.
         measured = not stored.model.from_theory if full else stored.model.rule.stops_early
         return Standing(
-            shares=tuple(Share(number, *share) for number, share in enumerate(shares, 1) if measured),
+            shares=tuple(ProfileChance(number, *share) for number, share in enumerate(shares, 1) if measured),
             profile=profile + 1 if clear else None,
             name=stored.names[profile] if clear else "",
             explanation=stored.explanation(profile) if clear else "",

@@ -8,14 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from questionnaires.definition import Definition, Part
 from questionnaires.models import Questionnaire, Version, load_definition
+from questionnaires.schema.definition import Definition, Part
 
-from . import modelfile
-from .model import Model
-from .quizzes import quizfile
-from .quizzes.quiz import Quiz
-from .reports.sentences import summary
+from .families import mixture_data as modelfile
+from .families import quiz_data as quizfile
+from .families.mixture import Model
+from .families.quiz import Quiz
+from .families.sentences import summary
 
 
 class FitStatus(models.TextChoices):

@@ -6,7 +6,7 @@ import numpy as np
 from django.db import transaction
 from scipy.optimize import linear_sum_assignment
 
-from questionnaires.responses import Responses
+from questionnaires.schema.responses import Responses
 
 from .models import StoredModel
 

@@ -7,9 +7,9 @@ import numpy as np
 from django.db.models import QuerySet
 
 from questionnaires.anonymity import released
-from questionnaires.definition import Part
 from questionnaires.models import Attempt, Origin, Questionnaire
-from questionnaires.responses import Matrix, Responses, to_cells, to_matrix
+from questionnaires.schema.definition import Part
+from questionnaires.schema.responses import Matrix, Responses, to_cells, to_matrix
 
 from .guide import pinned_models
 from .models import Fit, load_model

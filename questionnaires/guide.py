@@ -8,7 +8,7 @@ from typing import Protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from .definition import Definition, Part
+from .schema.definition import Definition, Part
 
 LONGEST_CHUNK = 4
 
@@ -27,14 +27,14 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Share:
+class ProfileChance:
     number: int
     name: str
     probability: float
 
 
 @dataclass(frozen=True)
-class Score:
+class QuizResult:
     """A quiz's result. What was really answered is always kept apart from what is predicted."""
 
     right: int
@@ -50,14 +50,14 @@ class Score:
 class Standing:
     """What is known of a respondent."""
 
-    shares: tuple[Share, ...]  # empty where the profiles carry no probabilities
+    shares: tuple[ProfileChance, ...]  # empty where the profiles carry no probabilities
     profile: int | None  # the number of the profile that stands out, if one does
     name: str
     explanation: str
     # The form is full, so the shares say how much it resembles each profile, and not what it would become.
     full: bool
     confirmed: bool  # whether the teacher has confirmed the words
-    score: Score | None = None
+    score: QuizResult | None = None
 
 
 class Guide(Protocol):

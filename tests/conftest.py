@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from hypothesis import settings
 
-from profiles.model import fit_model
+from profiles.families.mixture import fit_model
 from profiles.models import load_model, load_quiz
 from questionnaires.models import Role, load_definition
 from tests import factories
@@ -44,7 +44,7 @@ def _forget_rows_of_other_tests():
 @pytest.fixture(autouse=True)
 def _no_heartbeat(monkeypatch):
     """Its thread cannot see into a test's transaction, and would take the fit for cancelled."""
-    monkeypatch.setattr("profiles.fitting.SECONDS_BETWEEN_BEATS", 600)
+    monkeypatch.setattr("profiles.jobs.SECONDS_BETWEEN_BEATS", 600)
 
 
 def signed_in(django_user_model, name):
@@ -94,7 +94,7 @@ def fitted(questionnaire, monkeypatch):
         return FITTED[responses.questions]
 
     with monkeypatch.context() as patch:
-        patch.setattr("profiles.fitting.fit_model", fit_once)
+        patch.setattr("profiles.jobs.fit_model", fit_once)
         factories.fit_and_name(questionnaire)
     return questionnaire
 

@@ -6,17 +6,17 @@ from functools import cache
 
 import numpy as np
 
-from profiles.engine.arrays import option_mask
-from profiles.engine.mixture import Mixture
-from profiles.fitting import run_fit, start_fit
-from profiles.model import FitOptions
+from profiles.engine.core.arrays import option_mask
+from profiles.engine.mixture.categorical import Mixture
+from profiles.families.mixture import FitOptions
+from profiles.families.quiz import QuizSettings, fit_quiz
+from profiles.jobs import run_fit, start_fit
 from profiles.naming import name_profiles
-from profiles.quizzes.quiz import QuizSettings, fit_quiz
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.definition import Definition, Option, Part, Question
 from questionnaires.models import Sample
-from questionnaires.responses import Responses
 from questionnaires.running import rounds
+from questionnaires.schema.definition import Definition, Option, Part, Question
+from questionnaires.schema.responses import Responses
 
 OPTIONS = tuple(Option(str(code), label) for code, label in enumerate(["Never", "Sometimes", "Always"], 1))
 

@@ -6,8 +6,8 @@ import tempfile
 os.environ["EDUFORM_DATA_DIR"] = tempfile.mkdtemp(prefix="eduform-tests-")
 atexit.register(shutil.rmtree, os.environ["EDUFORM_DATA_DIR"], ignore_errors=True)
 
-from eduform.settings import *  # noqa: E402, F403
-from eduform.settings import DATA_DIR, DATABASES  # noqa: E402
+from eduform.site.settings import *  # noqa: E402, F403
+from eduform.site.settings import DATA_DIR, DATABASES  # noqa: E402
 
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.auth import forms as auth
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.definition import fold
+from questionnaires.schema.definition import fold
 from questionnaires.throttling import Allowance, client_address
 
 from .models import User

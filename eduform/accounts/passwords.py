@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django_tasks import task
 
 from questionnaires.errors import InputError
+from questionnaires.mail import send_link
 
-from .mail import send_link
 from .models import User
 
 TOKEN = re.compile(r"(?P<user>[0-9]{1,18})-(?P<signature>[0-9a-z-]+)")

@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from questionnaires.errors import InputError
+from questionnaires.mail import send_link
 
-from .mail import send_link
 from .models import USERNAME_TAKEN, Invitation, User, digest_token
 
 INVITATION_DAYS = 7

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from questionnaires.definition import Question, number_options
+from questionnaires.schema.definition import Question, number_options
 
 TITLE = "How do you study?"
 INTRODUCTION = (

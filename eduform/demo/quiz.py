@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from profiles.families import quiz_data as quizfile
+from profiles.families.quiz import QuizSettings, fit_quiz
 from profiles.models import StoredQuiz
-from profiles.quizzes import quizfile
-from profiles.quizzes.quiz import QuizSettings, fit_quiz
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.definition import MARKS, Definition, Part, Question, number_options
 from questionnaires.models import Origin, Sample
-from questionnaires.responses import ORIGINS, Responses
 from questionnaires.running.rounds import open_round
+from questionnaires.schema.definition import MARKS, Definition, Part, Question, number_options
+from questionnaires.schema.responses import ORIGINS, Responses
 
 STUDENTS, SEED = 600, 2010
 # Each skill's usual place in the course, from early to late.

@@ -6,17 +6,17 @@ from django.utils.crypto import salted_hmac
 from scipy.optimize import linear_sum_assignment
 
 from eduform.accounts.models import User
-from profiles.fitting import adopt_model
-from profiles.model import FitOptions, Model, Stopping, fit_model
+from profiles.families.mixture import FitOptions, Model, Stopping, fit_model
+from profiles.jobs import adopt_model
 from questionnaires.answering.journey import Journey, Submission
 from questionnaires.answering.records import Action
 from questionnaires.answering.saving import digest
 from questionnaires.authoring.presets import preset_labels
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.definition import Definition, Part, Question, number_options
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
-from questionnaires.responses import ORIGINS, Matrix, Responses
 from questionnaires.running.rounds import open_round
+from questionnaires.schema.definition import Definition, Part, Question, number_options
+from questionnaires.schema.responses import ORIGINS, Matrix, Responses
 
 from . import content
 from .quiz import seed_quiz

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import replay as replaying
-from .arrays import MISSING, Ints, check_answers
-from .mixture import Mixture
-from .questioning import Rule
-from .search import DEFAULT_PRIOR, DEFAULT_PROFILES, Candidate, search_profiles
-from .validation import Validation, validate
+from .core import replay as replaying
+from .core.arrays import MISSING, Ints, check_answers
+from .core.questioning import Rule
+from .mixture.categorical import Mixture
+from .mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES, Candidate, search_profiles
+from .mixture.validation import Validation, validate
 
 __all__ = ["Fit", "fit", "replay", "simulate"]
 

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ..definition import NOT_APPLICABLE, Question
+from ..schema.definition import NOT_APPLICABLE, Question
 from .journey import Journey, Submission
 from .records import Action, Place
 from .saving import digest

@@ -6,9 +6,9 @@ from typing import Any
 
 from django.utils import timezone
 
-from ..definition import Definition, Part, Question
 from ..guide import Advice, Guide, Standing, guides
 from ..models import Attempt, Origin, Showing
+from ..schema.definition import Definition, Part, Question
 from .records import Action, Place, Route, new_route, record_told
 
 # An attempt's log ends at this many events for each question, which no real student comes near.

@@ -8,7 +8,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from ..definition import Question
+from ..schema.definition import Question
 from .forms import LONGEST_TEXT, PageForm
 from .journey import Journey
 from .records import Place

@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ..definition import Definition
 from ..guide import guides
 from ..models import Round
+from ..schema.definition import Definition
 from .starting import Entry
 
 SECONDS_PER_QUESTION, SECONDS_PER_TEXT, SECONDS_PER_PROBLEM = 8, 45, 40

@@ -12,10 +12,10 @@ from dataclasses import asdict, dataclass, replace
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from ..checking import check_definition
-from ..definition import Definition, Part, Question, fold
 from ..errors import InputError
 from ..models import Questionnaire
+from ..schema.checking import check_definition
+from ..schema.definition import Definition, Part, Question, fold
 
 Item = Definition | Part | Question
 

@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from ..access import get_questionnaire
-from ..definition import Part
 from ..errors import InputError
 from ..models import Questionnaire
+from ..schema.definition import Part
 from . import drafts
 from .drafts import Conflict, Draft, Item, editing, fingerprint
 from .forms import DetailsForm, PartForm, QuestionForm, StatementsForm

@@ -8,12 +8,21 @@ from django.contrib.auth import get_user_model
 from django.core.exceptions import ObjectDoesNotExist
 from django.utils.translation import gettext_lazy as _
 
-from ..checking import LONGEST_INTRODUCTION, LONGEST_TITLE, LONGEST_WORDING
-from ..definition import LANGUAGES, MOST_OPTIONS, MOST_QUESTIONS, Definition, Kind, Question, fold, number_options
 from ..errors import InputError
 from ..models import Questionnaire, Role
+from ..reading.keys import find_key, has_only_marks, is_aiken, read_aiken
+from ..schema.checking import LONGEST_INTRODUCTION, LONGEST_TITLE, LONGEST_WORDING
+from ..schema.definition import (
+    LANGUAGES,
+    MOST_OPTIONS,
+    MOST_QUESTIONS,
+    Definition,
+    Kind,
+    Question,
+    fold,
+    number_options,
+)
 from .images import clean_image
-from .keys import find_key, has_only_marks, is_aiken, read_aiken
 from .presets import PRESET_NAMES, preset_labels
 from .publishing import Changes
 

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from ..definition import Definition, Part, Question, number_options
+from ..schema.definition import Definition, Part, Question, number_options
 
 PRESET_NAMES = {
     "agreement": _("Agreement, five steps"),

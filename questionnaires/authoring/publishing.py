@@ -7,11 +7,11 @@ from itertools import count
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from ..checking import check_definition
-from ..definition import Definition, Part, Question, fold, number_options
 from ..errors import InputError
 from ..guide import guides
 from ..models import Questionnaire
+from ..schema.checking import check_definition
+from ..schema.definition import Definition, Part, Question, fold, number_options
 from .drafts import Draft, editing, used_codes
 
 

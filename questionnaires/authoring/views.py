@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ..access import get_questionnaire, user_id
 from ..confirming import ask_to_confirm, is_confirmed
-from ..definition import Definition, Part
 from ..errors import InputError
 from ..models import Attempt, Questionnaire
+from ..schema.definition import Definition, Part
 from . import publishing
 from .forms import DetailsForm, PublishForm, ShareForm
 from .presets import course_feedback

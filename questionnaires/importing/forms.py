@@ -8,19 +8,19 @@ from django.utils.translation import gettext_lazy as _
 
 from ..errors import InputError
 from ..models import Upload
-from .limits import check_size
-from .reading import Corrections
-from .roles import Role
-from .tables import Table
-from .text import ENCODINGS, SEPARATORS
-from .values import split_scale
+from ..reading.columns import Corrections
+from ..reading.limits import check_size
+from ..reading.roles import ColumnRole
+from ..reading.tables import Table
+from ..reading.text import ENCODINGS, SEPARATORS
+from ..reading.values import split_scale
 
 ROLE_NAMES = {
-    Role.QUESTION: _("Question"),
-    Role.CHOICE: _("Question, options in no order"),
-    Role.BACKGROUND: _("Background"),
-    Role.KEY: _("Pseudonymous key"),
-    Role.IGNORE: _("Ignore"),
+    ColumnRole.QUESTION: _("Question"),
+    ColumnRole.CHOICE: _("Question, options in no order"),
+    ColumnRole.BACKGROUND: _("Background"),
+    ColumnRole.KEY: _("Pseudonymous key"),
+    ColumnRole.IGNORE: _("Ignore"),
 }
 
 
@@ -104,7 +104,9 @@ class PreviewForm(forms.Form):
     def corrections(self) -> Corrections:
         """A column's role is posted only where it differs from the reader's guess."""
         return Corrections(
-            roles={number: Role(role) for number, role in self.typed("role").items() if role in tuple(Role)},
+            roles={
+                number: ColumnRole(role) for number, role in self.typed("role").items() if role in tuple(ColumnRole)
+            },
             codes=self.typed("code"),
             reversed=self.typed("reversed").keys(),
             missing=self.data.get("missing", "").split(";"),

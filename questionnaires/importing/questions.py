@@ -6,13 +6,13 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from ..authoring.drafts import Draft, add_part
-from ..authoring.keys import find_key, has_only_marks
-from ..checking import check_question
-from ..definition import MOST_QUESTIONS, Kind, Option, Question, fold, number_options
 from ..errors import InputError
-from .files import read_plain_table
-from .reading import listed
-from .values import split_scale
+from ..reading.columns import listed
+from ..reading.files import read_plain_table
+from ..reading.keys import find_key, has_only_marks
+from ..reading.values import split_scale
+from ..schema.checking import check_question
+from ..schema.definition import MOST_QUESTIONS, Kind, Option, Question, fold, number_options
 
 HEADERS = {
     "code": "code|item|id|variable|name",

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from ..authoring.publishing import create_questionnaire
-from ..definition import Definition, Part, Question, fold
 from ..errors import InputError
 from ..models import Questionnaire, Sample, Upload
-from ..responses import ORIGINS, Responses
-from .reading import Corrections, Reading, read_responses
-from .tables import Table
+from ..reading.columns import Corrections, Reading, read_responses
+from ..reading.tables import Table
+from ..schema.definition import Definition, Part, Question, fold
+from ..schema.responses import ORIGINS, Responses
 
 
 def read_upload(upload: Upload, table: Table, corrections: Corrections) -> Reading:

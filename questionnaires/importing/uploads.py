@@ -12,8 +12,8 @@ from django_tasks import task
 
 from ..errors import InputError
 from ..models import Upload, UploadData
-from .files import read_table
-from .tables import Column, Progress, Table
+from ..reading.files import read_table
+from ..reading.tables import Column, Progress, Table
 
 logger = logging.getLogger(__name__)
 

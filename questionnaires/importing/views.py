@@ -12,9 +12,9 @@ from ..authoring.drafts import editing
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
 from ..models import Sample, Upload
+from ..reading.notes import describe
 from . import uploads
 from .forms import ROLE_NAMES, PreviewForm, QuestionsForm, SourceForm, UploadForm
-from .notes import describe
 from .questions import import_questions
 from .samples import import_sample, read_upload
 

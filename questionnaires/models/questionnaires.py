@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from ..definition import Definition
+from ..schema.definition import Definition
 
 
 class Role(models.TextChoices):

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ..codes import in_groups, make_code
-from ..definition import Definition
+from ..schema.definition import Definition
 from .questionnaires import Questionnaire, Version, load_definition
 
 # Students who are under way when a round closes get this long to finish.

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from ..definition import Question
-from ..responses import NO_ANSWER, ORIGINS, Responses
+from ..schema.definition import Question
+from ..schema.responses import NO_ANSWER, ORIGINS, Responses
 from .origins import Origin
 from .questionnaires import Questionnaire, Version
 

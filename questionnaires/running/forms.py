@@ -7,8 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ..authoring.forms import MARKDOWN_HELP, LinesField
-from ..definition import Definition, fold
 from ..models import Access, Round, Showing
+from ..schema.definition import Definition, fold
 from .rounds import PROMISED
 
 MOST_SEATS = 20_000

@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ..codes import make_code
-from ..definition import fold
 from ..errors import InputError
 from ..models import Attempt, Questionnaire, Round, Seat
+from ..schema.definition import fold
 
 # What students were promised, which cannot change once one of them has started.
 PROMISED = ("named", "access", "consent", "practice")

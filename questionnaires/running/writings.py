@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..anonymity import released
-from ..definition import fold
 from ..models import Round
+from ..schema.definition import fold
 
 
 @dataclass(frozen=True)

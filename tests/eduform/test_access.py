@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from eduform.accounts import urls as accounts
-from profiles.quizzes import quizfile
+from profiles.families import quiz_data as quizfile
 from questionnaires.authoring.images import store_image
 from questionnaires.importing.uploads import store_upload
 from tests import factories

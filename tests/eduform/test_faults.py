@@ -23,8 +23,9 @@ from benchmarks.site import command, running, seed, shell
 ON_POSTGRES = os.environ.get("DATABASE_URL", "").startswith("postgres")
 TABLES = ("wide", "events", "parameters")
 REFIT = """
-from profiles import fitting, model
-print(fitting.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles={profiles}, starts={starts})).pk)
+from profiles import jobs
+from profiles.families import mixture as model
+print(jobs.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles={profiles}, starts={starts})).pk)
 """
 
 
@@ -148,7 +149,7 @@ def test_the_round_closes_and_the_profiles_are_replaced_mid_attempt(place):
             "Round.objects.update(closes_at=timezone.now()); time.sleep(1); Round.objects.update(closes_at=None)"
         )
         fit = place.shell(REFIT.format(profiles=[3], starts=3))
-        place.shell(f"from profiles.fitting import run_fit; run_fit({fit})")
+        place.shell(f"from profiles.jobs import run_fit; run_fit({fit})")
         place.shell("from profiles.naming import put_in_use; put_in_use(StoredModel.objects.latest('pk'))")
     assert crowd.finished
     assert place.shell("print(Attempt.objects.values('guide_reference').distinct().count())") == "2"

@@ -8,17 +8,17 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from profiles import modelfile
-from profiles.engine.replay import replay
-from profiles.engine.scoring import RULE
-from profiles.model import FitOptions, Stopping, fit_model
-from profiles.quizzes import quizfile
-from questionnaires.authoring.keys import read_aiken
+from profiles.engine.core.replay import replay
+from profiles.engine.quiz.scoring import RULE
+from profiles.families import mixture_data as modelfile
+from profiles.families import quiz_data as quizfile
+from profiles.families.mixture import FitOptions, Stopping, fit_model
 from questionnaires.errors import InputError
-from questionnaires.importing.files import read_table
-from questionnaires.importing.notes import describe
-from questionnaires.importing.reading import read_responses
 from questionnaires.markup import render
+from questionnaires.reading.columns import read_responses
+from questionnaires.reading.files import read_table
+from questionnaires.reading.keys import read_aiken
+from questionnaires.reading.notes import describe
 from tests import factories
 
 thorough = settings(max_examples=300)

@@ -3,8 +3,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 
 from benchmarks.site import shell
-from eduform import environment
 from eduform.demo.seeding import demo_password, seed_demo
+from eduform.site import environment
 from tests.student import Student
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from profiles import fitting
-from profiles.model import FitOptions
+from profiles import jobs
+from profiles.families.mixture import FitOptions
 from profiles.models import Fit
 from profiles.training import Training
 from questionnaires.models import Attempt
@@ -20,7 +20,7 @@ def set_rule(owner, questionnaire, **changes):
     address = f"/models/{in_use(questionnaire).pk}/dry-run/"
     response = owner.post(address, {"threshold": 80, "minimum": 1, "confidence": "calibrated"} | changes)
     if response.status_code == 302:
-        fitting.run_fit(Fit.objects.latest("pk").pk)
+        jobs.run_fit(Fit.objects.latest("pk").pk)
         response = owner.get(response["Location"], follow=True)
     return Page(response, address)
 
@@ -118,7 +118,7 @@ def test_a_refit_takes_only_real_answers_and_marks_those_who_chose_to_go_on(adap
     Student(adaptive_round).finish("1", go_on=True)
     Student(adaptive_round).send(choose="1")
     Student(factories.open_round(questionnaire, name="Full", full_form_percent=100)).finish("3")
-    job = fitting.start_fit(questionnaire, FitOptions(), with_attempts=True)
+    job = jobs.start_fit(questionnaire, FitOptions(), with_attempts=True)
     responses = Training(job).responses(job.version.definition.parts[0])
     collected = zip((responses.answers >= 0).sum(axis=1)[300:].tolist(), responses.adaptive[300:].tolist(), strict=True)
     assert sorted(collected) == [(sum(code[0] == "a" for code in short.given), True), (12, False), (12, True)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from profiles import fitting
+from profiles import jobs
 from profiles.models import Fit
 from profiles.naming import match_names
 from questionnaires.models import Questionnaire
@@ -15,7 +15,7 @@ THEORY = {"count": 2, "name0": "Doubter", "name1": "Believer"} | {
 
 
 def run_latest_job():
-    fitting.run_fit(Fit.objects.latest("pk").pk)
+    jobs.run_fit(Fit.objects.latest("pk").pk)
     return Fit.objects.latest("pk")
 
 

@@ -5,9 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from eduform.backup import write_backup
-from profiles.management.base import Command as BaseCommand
-from profiles.management.base import check_outputs
+from eduform.site.backup import write_backup
+
+from ..base import Command as BaseCommand
+from ..base import check_outputs
 
 
 class Command(BaseCommand):

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.conf import settings
 
-from eduform.backup import restore_backup
-from profiles.management.base import Command as BaseCommand
+from eduform.site.backup import restore_backup
+
+from ..base import Command as BaseCommand
 
 
 class Command(BaseCommand):

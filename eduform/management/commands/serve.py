@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from eduform import server
 from eduform.accounts.people import start_set_up
+from eduform.site import server
 
 
 class Command(BaseCommand):

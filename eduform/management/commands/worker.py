@@ -12,7 +12,7 @@ from django.db import DatabaseError, InterfaceError, connection
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from profiles.fitting import requeue_stalled_fits
+from profiles.jobs import requeue_stalled_fits
 from questionnaires.models import Access, Attempt, Upload
 from questionnaires.throttling import forget_old_strikes
 

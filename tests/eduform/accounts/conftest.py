@@ -32,4 +32,4 @@ def broken_mail(with_mail, monkeypatch):
     def refuse(*arguments):
         raise ConnectionRefusedError
 
-    monkeypatch.setattr("eduform.accounts.mail.send_mail", refuse)
+    monkeypatch.setattr("questionnaires.mail.send_mail", refuse)

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from eduform.accounts import passwords, people, urls
 from eduform.accounts.models import Invitation, User
-from eduform.logs import RedactingFormatter
+from eduform.site.logs import RedactingFormatter
 
 OK, HIDDEN, SIGN_IN = "ok", 404, "sign in"
 CAST = ("administrator", "teacher", "stranger")

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from eduform.environment import MailServer, read_mail_server
+from eduform.site.environment import MailServer, read_mail_server
 
 SENDER = "EDUFORM <forms@example.edu>"
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiles.engine import em
-from profiles.engine.mixture import Mixture
-from profiles.engine.search import _flaw, search_profiles
+from profiles.engine.mixture import em
+from profiles.engine.mixture.categorical import Mixture
+from profiles.engine.mixture.search import _flaw, search_profiles
 from tests.factories import low_and_high, random_mixture
 
 seeds = st.integers(0, 10_000)

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiles.engine.arrays import entropy, one_hot
-from profiles.engine.calibrated import Calibrated, Calibration
-from profiles.engine.factors import fit_factors
-from profiles.engine.forecast import Forecast
-from profiles.engine.search import search_profiles
+from profiles.engine.core.arrays import entropy, one_hot
+from profiles.engine.mixture.calibrated import Calibrated, Calibration
+from profiles.engine.mixture.factors import fit_factors
+from profiles.engine.mixture.forecast import Forecast
+from profiles.engine.mixture.search import search_profiles
 from tests.factories import correlated_answers, random_mixture
 
 SIZES = np.array([5, 3, 2, 5, 4, 5, 2, 5, 5, 3, 5, 5])

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiles.engine.mixture import Mixture
-from profiles.engine.questioning import NO_QUESTION, Rule, assess, choose_chunks
-from profiles.engine.replay import replay
+from profiles.engine.core.questioning import NO_QUESTION, Rule, assess, choose_chunks
+from profiles.engine.core.replay import replay
+from profiles.engine.mixture.categorical import Mixture
 from tests.factories import low_and_high, random_mixture
 
 seeds = st.integers(0, 10_000)

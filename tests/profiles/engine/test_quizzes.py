@@ -7,14 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from profiles.engine import generators, study
-from profiles.engine.irt import fit_irt
-from profiles.engine.poks import fit_poks
-from profiles.engine.replay import replay
-from profiles.engine.scoring import RULE
-from profiles.quizzes.quiz import QuizSettings, fit_quiz
-from profiles.simulation.faithfulness import run_study
-from profiles.simulation.methods import METHODS, prepare
+from profiles.engine.core.replay import replay
+from profiles.engine.quiz import study
+from profiles.engine.quiz.irt import fit_irt
+from profiles.engine.quiz.poks import fit_poks
+from profiles.engine.quiz.scoring import RULE
+from profiles.engine.simulation import generators
+from profiles.engine.simulation.faithfulness import run_study
+from profiles.engine.simulation.methods import METHODS, prepare
+from profiles.families.quiz import QuizSettings, fit_quiz
 from tests.factories import ladder_marks, quiz_questions, small_quiz
 
 seeds = st.integers(0, 10_000)

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from benchmarks.generations import simulate
-from profiles import modelfile
-from profiles.engine.monitoring import find_drift
-from profiles.engine.replay import replay
-from profiles.model import FitOptions, Stopping, fit_model, tune_model
+from profiles.engine.core.replay import replay
+from profiles.engine.mixture.monitoring import find_drift
+from profiles.families import mixture_data as modelfile
+from profiles.families.mixture import FitOptions, Stopping, fit_model, tune_model
 from tests.factories import as_responses, correlated_answers
 
 OPTIONS = FitOptions(profiles=[5], starts=4)

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError
 
 from tests import factories
-from tests.profiles.test_commands import run
+from tests.eduform.test_commands import run
 
 
 def replayed_scores(folder, chosen, key):

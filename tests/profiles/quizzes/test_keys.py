@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from questionnaires.definition import Question, number_options
 from questionnaires.models import Questionnaire
+from questionnaires.schema.definition import Question, number_options
 from tests import factories
 from tests.student import Page
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from django.conf import settings
 
-from profiles.quizzes.graph import draw_graph
-from profiles.simulation.faithfulness import PREDICTORS, Study
-from profiles.simulation.report import write_report
+from eduform.reports.faithfulness import write_report
+from profiles.engine.simulation.faithfulness import PREDICTORS, Study
+from profiles.views.graph import draw_graph
 from questionnaires.markup import render_inline
 
 

@@ -8,14 +8,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from PIL import Image
 
-from profiles import fitting
+from profiles import jobs
+from profiles.families import quiz_data as quizfile
 from profiles.models import Fit
-from profiles.quizzes import quizfile
-from profiles.quizzes.graph import draw_graph
+from profiles.views.graph import draw_graph
 from questionnaires.markup import render_inline
 from questionnaires.models import Attempt, Questionnaire
 from tests import factories
-from tests.profiles.test_commands import run
+from tests.eduform.test_commands import run
 from tests.student import Page, Student, download
 
 
@@ -107,7 +107,7 @@ def test_earlier_results_come_as_marks_or_options_and_the_teacher_can_overrule_t
     stored = unfitted.stored_quizzes.get()
     np.testing.assert_allclose(stored.quiz.poks.prior, np.log((marks.sum(axis=0) + 1) / (151 - marks.sum(axis=0))))
     owner.post(stored.get_absolute_url(), {"precision": 3, "variety": 6, "predictor": "poks"})
-    fitting.run_fit(Fit.objects.latest("pk").pk)
+    jobs.run_fit(Fit.objects.latest("pk").pk)
     assert "POKS · in use" in owner.get(Fit.objects.latest("pk").get_absolute_url(), follow=True).text
     round_ = factories.open_round(unfitted)
     assert len({Student(round_).page.questions[0] for _ in range(12)}) > 1

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from profiles.engine.replay import replay
+from profiles.engine.core.replay import replay
 from questionnaires.models import Attempt
-from questionnaires.responses import to_matrix
+from questionnaires.schema.responses import to_matrix
 from tests import factories
 from tests.student import Student
 

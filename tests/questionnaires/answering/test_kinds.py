@@ -10,8 +10,8 @@ from django.utils.translation.template import templatize
 
 from questionnaires.authoring.drafts import editing
 from questionnaires.authoring.publishing import publish
-from questionnaires.definition import Question
 from questionnaires.models import Attempt, Questionnaire
+from questionnaires.schema.definition import Question
 from tests import factories
 from tests.factories import OPTIONS
 from tests.student import Student, download

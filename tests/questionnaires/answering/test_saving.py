@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from eduform.logs import RedactingFormatter
+from eduform.site.logs import RedactingFormatter
 from questionnaires.models import Attempt, Round
 from tests.student import Student, download
 

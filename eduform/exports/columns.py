@@ -1,0 +1,99 @@
+"""What each column of the exports means. The codebook and SPSS's variable labels come from here."""
+
+from questionnaires.schema.definition import Question
+from questionnaires.schema.responses import STATES
+
+from .writing import ExportColumn
+
+TEXT = {
+    "attempt": "The respondent: random for an attempt; for a sample, its id and the row",
+    "source": "The round or sample",
+    "name": "The student, in named rounds",
+    "key": "The pseudonymous key of an imported row; for a quiz question, its right option",
+    "status": "finished or unfinished; empty for imported rows",
+    "origin": "imported, full_form (no question was chosen for them), adaptive or simulated",
+    "part": "The part's code",
+    "question": "The question's code",
+    "wording": "The question's wording",
+    "state": f"answered, {', '.join(STATES.values())}",
+    "answer": "The option's code or label, or the text; only ever a real answer",
+    "basis": "What the probabilities rest on: answered, predicted or none",
+    "subscale": "The question's subscale",
+    "profile_name": "The profile's present name",
+    "confidence_kind": "calibrated, posterior (the raw one) or unchecked (too few responses)",
+    "ending": "Why no more was asked: all_asked, threshold, maximum, or left (by the way out, while unclear)",
+    "order": "The questions' codes in the order in which they were put",
+    "told_profile_name": "The name that the student was shown at the end",
+    "kind": "What the row is",
+    "action": "The button: next, previous, look or leave",
+    "old": "The answer before a change",
+    "new": "The answer after a change",
+    "text": "What was written",
+    "skills": "The skills that the question takes",
+    "implies": "The questions that a right answer implies, by the POKS links",
+    "option": "The option's code",
+    "label": "The option's label",
+    "column": "The column's name in the wide table",
+    "description": "What the column holds",
+    "values": "Its codes and their labels",
+}
+NUMBERS = {
+    "row": "The line of an imported row in its file",
+    "version": "The questionnaire's version",
+    "seconds": "Time on the pages, as the server measured it",
+    "model": "The model's id",
+    "afterwards": "1 if the row was answered without profiles, and labelled later",
+    "profile": "The most probable profile, from 1",
+    "clear": "1 if that profile stands out",
+    "confidence": "The probability that the full form would give that profile",
+    "clarity": "The mixture's own posterior for that profile",
+    "asked": "How many questions were put",
+    "pages": "How many pages were served",
+    "stop_answered": "How many had been answered when the stop was last offered",
+    "stop_profile": "The profile at that offer",
+    "stop_confidence": "The confidence at that offer",
+    "position": "The question's place in the order in which the part's were put",
+    "predicted": "The expected option position, from 1, of a scale question that was not answered",
+    "score": "The mean of the subscale's answers, reverse-keyed ones turned, predicted ones included",
+    "score_se": "The score's standard error from predicted answers; 0 if it rests on none",
+    "right": "How many of the questions that were really asked were right; in the long table, whether this one was",
+    "predicted_score": "The predicted score on the whole quiz",
+    "score_low": "The lower end of the score's 90% interval",
+    "score_high": "The upper end of the score's 90% interval",
+    "mastery": "The share of the skill's questions that are right, unasked ones by their predicted chance",
+    "chance": "The predicted chance of a right answer to a question that was not asked",
+    "difficulty": "The share of wrong answers among those who took the whole quiz",
+    "discrimination": "The question's slope in the two-parameter logistic model",
+    "at": "Seconds since the attempt began",
+    "page": "The page within the part, from 1",
+    "size": "The profile's share of respondents",
+    "probability": "The probability of the option, given the profile",
+}
+
+
+def plain(*names: str, prefix: str = "", of: str = "") -> list[ExportColumn]:
+    return [
+        ExportColumn(prefix + name, f"{of}: " * bool(of) + (TEXT.get(name) or NUMBERS[name]), name in NUMBERS)
+        for name in names
+    ]
+
+
+def numbered(prefix: str, count: int, description: str) -> list[ExportColumn]:
+    return [ExportColumn(f"{prefix}{number}", f"{description} {number}", True) for number in range(1, count + 1)]
+
+
+def option_cells(question: Question, *, labels: bool) -> list[str] | list[int]:
+    """What stands for each option. Codes that are all whole numbers are written as numbers."""
+    if labels:
+        return [option.label for option in question.options]
+    codes = list(question.positions)
+    is_plain = all(code.removeprefix("-").isdecimal() and str(int(code)) == code and len(code) < 10 for code in codes)
+    return list(map(int, codes)) if is_plain else codes
+
+
+def answer_column(question: Question, *, labels: bool) -> ExportColumn:
+    cells = option_cells(question, labels=labels)
+    meanings = dict(zip(cells, (option.label for option in question.options), strict=True))
+    return ExportColumn(
+        question.code, question.text, bool(cells) and isinstance(cells[0], int), meanings, question.ordered
+    )

@@ -1,0 +1,105 @@
+"""The file formats of the exports. Each gives a table's bytes in pieces; only CSV begins before the end."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import xlsxwriter
+from django.utils.translation import gettext as _
+
+from questionnaires.errors import InputError
+
+from .writing import ExportTable, write_csv
+
+# These two are built whole before they are sent, so they have a limit. CSV has none.
+MOST_CELLS = {"xlsx": 10_000_000, "sav": 30_000_000}
+EXCEL_ROWS = 1_048_575
+SPSS_WORDS = frozenset("all and by eq ge gt le lt ne not or to with".split())
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "sav": "application/x-spss-sav",
+}
+
+
+def write_table(table: ExportTable, suffix: str) -> Iterator[bytes]:
+    """A table that the format cannot take is refused here, before anything is written."""
+    if suffix == "csv":
+        return write_csv(table)
+    if table.length * len(table.columns) > MOST_CELLS[suffix] or (suffix == "xlsx" and table.length > EXCEL_ROWS):
+        message = _("This table is too large for .%(suffix)s, whose limit is %(most)d cells. CSV has no limit.")
+        raise InputError(message % {"suffix": suffix, "most": MOST_CELLS[suffix]})
+    if suffix == "sav" and not find_spec("pandas"):
+        raise InputError(_("Writing SPSS files needs pandas. Install EDUFORM with its “sav” extra."))
+    return _through_file(_write_xlsx if suffix == "xlsx" else _write_sav, table)
+
+
+def _through_file(write: Callable[[ExportTable, Path], None], table: ExportTable) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        write(table, path := Path(folder) / "table")
+        with path.open("rb") as file:
+            yield from iter(partial(file.read, 2**16), b"")
+
+
+def _write_xlsx(table: ExportTable, path: Path) -> None:
+    """Cells are written by their type, so that no text becomes a formula or a link."""
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as workbook:
+        sheet, bold = workbook.add_worksheet(), workbook.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for index, column in enumerate(table.columns):
+            sheet.write_string(0, index, column.name, bold)
+        for number, row in enumerate((row for block in table.blocks() for row in zip(*block, strict=True)), 1):
+            for index, cell in enumerate(row):
+                if cell or cell == 0:
+                    (sheet.write_string if isinstance(cell, str) else sheet.write_number)(number, index, cell)
+
+
+def _write_sav(table: ExportTable, path: Path) -> None:
+    import pandas  # An extra.
+    import pyreadstat
+
+    columns = dict(zip(_spss_names([column.name for column in table.columns]), table.columns, strict=True))
+    frames = [
+        pandas.DataFrame(
+            {
+                name: pandas.Series(cells, dtype=float)
+                if column.numeric
+                else pandas.Series(["" if cell is None else str(cell) for cell in cells], dtype=object)
+                for (name, column), cells in zip(columns.items(), block, strict=True)
+            }
+        )
+        for block in [*table.blocks()] or [[[]] * len(columns)]
+    ]
+    pyreadstat.write_sav(
+        pandas.concat(frames, ignore_index=True),
+        path,
+        column_labels={name: _cut(column.description, 255) for name, column in columns.items()},
+        variable_value_labels={
+            name: {code: _cut(label, 120) for code, label in column.meanings.items() if isinstance(code, int)}
+            for name, column in columns.items()
+            if column.numeric and column.meanings
+        },
+        variable_measure={
+            name: "ordinal" if column.ordinal else "scale" if column.numeric and not column.meanings else "nominal"
+            for name, column in columns.items()
+        },
+        row_compress=True,
+    )
+
+
+def _spss_names(names: list[str]) -> list[str]:
+    """SPSS allows no dash, no last dot, no keyword and at most 64 bytes."""
+    found: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        name = re.sub(r"-|\.$", "_", name)
+        if name.lower() in SPSS_WORDS or name.lower() in found or len(name.encode()) > 64:
+            name = f"{_cut(name, 56)}_{number}"
+        found[name.lower()] = name
+    return list(found.values())
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    return text.encode()[:most_bytes].decode(errors="ignore")

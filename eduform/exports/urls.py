@@ -1,0 +1,16 @@
+from django.urls import path, register_converter
+from django.urls.converters import StringConverter
+
+from . import views
+
+
+class SubjectConverter(StringConverter):
+    regex = "rounds|samples|questionnaires"
+
+
+register_converter(SubjectConverter, "subject")
+
+urlpatterns = [
+    path("<subject:kind>/<int:pk>/downloads/", views.list_downloads, name="list_downloads"),
+    path("<subject:kind>/<int:pk>/<slug:table>.<slug:suffix>", views.download_table, name="download_table"),
+]

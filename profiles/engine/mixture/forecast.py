@@ -1,0 +1,131 @@
+"""The forecast: how likely each profile is to be the one that the full form would give.
+
+That profile has the largest score, and a score is a sum over questions. Answered terms are known; the
+factor model gives a Gaussian for the sum of the rest, skipped questions included. Fixed sample points
+of that Gaussian count how often each profile wins. Scores are taken relative to the first profile's,
+which leaves L = K - 1 of them.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from statistics import NormalDist
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Mask
+from .categorical import Mixture
+from .factors import Factors
+
+POINTS = 512
+UNSEEN = 0.05  # of a point, for a profile that wins at none
+# With --prior 0 an option can be impossible, and would swamp the Gaussian.
+LEAST_LOG = -12.0
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """What each question adds to the scores while it is unanswered."""
+
+    mean: Floats  # (J, L)
+    on_factors: Floats  # (J, L * D)
+    noise: Floats  # (J, L * L): its covariance given the factors
+    # (D + L, J * R): each feature's loadings, over its covariance with its own term given the factors.
+    effects: Floats
+    squares: Floats  # (D * D, J * R): the outer products of those loadings
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    mixture: Mixture
+    factors: Factors
+
+    @cached_property
+    def terms(self) -> Terms:
+        features, marginals = self.factors.features, self.factors.marginals
+        logs = np.maximum(self.mixture.log_table, LEAST_LOG)
+        relative = logs[:, :, 1:] - logs[:, :, :1]
+        mean = np.einsum("jc,jcl->jl", marginals, relative)
+        centred = relative - mean[:, None]
+        weighted = (centred * marginals[:, :, None]).mT
+        slopes = weighted @ features.values[:, :-1]  # (J, L, R)
+        noise = weighted @ centred - slopes * (1 - features.noise[:, None]) @ slopes.mT
+        own = (slopes * features.noise[:, None]).transpose(1, 0, 2)
+        weights = features.weights.reshape(features.noise.size, -1).T.astype(np.float32)
+        return Terms(
+            mean=mean,
+            on_factors=(slopes @ features.weights).reshape(len(mean), -1),
+            noise=noise.reshape(len(mean), -1),
+            effects=np.vstack([weights, own.reshape(len(own), -1)], dtype=np.float32),
+            squares=(weights[:, None] * weights).reshape(len(weights) ** 2, -1),
+        )
+
+    def on_factors(self, unknown: Mask) -> Floats:
+        """(N, L, D): how the sum over the unknown answers moves with the factors."""
+        return (unknown @ self.terms.on_factors).reshape(len(unknown), self.mixture.profiles - 1, -1)
+
+    def outlook(self, answers: Ints, scores: Floats) -> "Outlook":
+        """`scores` are the mixture's, for these answers."""
+        unknown, terms, count = answers < 0, self.terms, self.mixture.profiles - 1
+        covariance = self.factors.covariance(~unknown)
+        slopes = self.on_factors(unknown)
+        shift = slopes @ self.factors.mean(answers, covariance)[:, :, None]
+        mean = (scores[:, 1:] - scores[:, :1] + unknown @ terms.mean)[:, :, None] + shift
+        spread = slopes @ covariance @ slopes.mT + (unknown @ terms.noise).reshape(-1, count, count)
+        root = np.linalg.cholesky(spread + 1e-8 * np.eye(count))
+        points = sample_points(count)
+        drawn = np.zeros((len(answers), count + 1, POINTS), dtype=np.float32)
+        np.matmul(np.concatenate([mean, root], axis=2).astype(np.float32), points, out=drawn[:, 1:])
+        wins = (drawn == drawn.max(axis=1, keepdims=True)).astype(np.float32) @ points.T
+        shares = wins[:, :, 0].astype(np.float64) + UNSEEN
+        return Outlook(
+            self, unknown, covariance, root, shares / shares.sum(axis=1, keepdims=True), wins[:, :, 1:] / POINTS
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    forecast: Forecast
+    unknown: Mask  # (N, J)
+    covariance: Floats  # (N, D, D): of the factors
+    root: Floats  # (N, L, L): the Cholesky factor of the scores' covariance
+    probabilities: Floats  # (N, K)
+    tilts: Floats  # (N, K, L): each probability's derivative by the standardised scores
+
+    @cached_property
+    def sensitivity(self) -> Floats:
+        """(N, K, L): a square root of the profile distribution's Fisher information about the scores."""
+        # Where one profile wins at every point, the small constant still ranks questions by what they settle.
+        standardised = self.tilts / np.sqrt(self.probabilities)[:, :, None] + 1e-3 * np.eye(*self.tilts.shape[1:])
+        return standardised @ np.linalg.inv(self.root)
+
+    def gains(self, rows: Ints, chunk: Ints) -> Floats:
+        """The expected KL divergence to second order: half the variance that an answer would bring to the
+        scores' mean, weighted by the Fisher information. A chunk takes away what it already explains."""
+        factors, terms, unknown = self.forecast.factors, self.forecast.terms, self.unknown[rows]
+        features = factors.features
+        np.put_along_axis(unknown, chunk, False, axis=1)
+        covariance = factors.covariance(~unknown) if chunk.size else self.covariance[rows]
+        sensitivity = self.sensitivity[rows]
+        through_factors = sensitivity @ self.forecast.on_factors(unknown) @ covariance
+        effect = np.concatenate([through_factors, sensitivity], axis=2).reshape(-1, len(terms.effects))
+        effect = (effect.astype(np.float32) @ terms.effects).reshape(*sensitivity.shape[:2], -1)
+        variance = covariance.reshape(len(rows), -1).astype(np.float32) @ terms.squares + features.noise.ravel()
+        ratio = np.einsum("nkf,nkf->nf", effect, effect) / variance
+        return ratio.reshape(len(rows), *features.noise.shape).sum(axis=2) / 2
+
+
+@cache
+def sample_points(dimensions: int) -> Floats:
+    """(1 + dimensions, POINTS): a row of ones, then evenly spread standard normal points.
+
+    They come from Roberts's additive sequence and not from a library's generator, so that a stored model
+    gives the same confidence under every later release of it.
+    """
+    ratio = 2.0
+    for _ in range(60):
+        ratio = (1 + ratio) ** (1 / (dimensions + 1))
+    uniform = (0.5 + ratio ** -np.arange(1, dimensions + 1)[:, None] * np.arange(1, POINTS // 2 + 1)) % 1
+    half = np.vectorize(NormalDist().inv_cdf)(uniform)
+    points = np.hstack([half, -half])
+    points = np.linalg.solve(np.linalg.cholesky(points @ points.T / POINTS), points)
+    return np.vstack([np.ones(POINTS), points]).astype(np.float32)

@@ -1,0 +1,167 @@
+"""Cross-validation: calibrate a mixture's confidence, and check whether stopping early is safe."""
+
+from dataclasses import dataclass, replace
+from math import ceil
+
+import numpy as np
+
+from ..core.arrays import Ints, Mask, Progress, ignore_progress, join_records
+from ..core.predictor import Predictor
+from ..core.questioning import Rule
+from . import em
+from .calibrated import Calibrated, Calibration, expected_left
+from .calibrating import compare_predictions, explore, learn_pace, learn_pooling
+from .categorical import Mixture
+from .dryrun import DryRun, Pages, Trial, serve, summarise
+from .factors import fit_factors
+from .forecast import Forecast
+
+FOLDS = 5
+EXAMPLES = 48  # training rows on which a fold chooses its fixed short form
+# A row stands for a full form if it answers this share of the questions.
+FULL_SHARE = 0.8
+FEWEST_FOR_DRY_RUN, FEWEST_TO_STOP_EARLY = 25, 120
+# Under this many rows each of them has a say in which optimum is found, so a fold's fit starts afresh.
+FRESH_BELOW, FRESH_STARTS = 2000, 10
+# Under the real chunks, agreement may fall this far short of the threshold, and the claim exceed it by
+# this much and two standard errors.
+SHORTFALL, EXCESS = 0.02, 0.03
+# Beyond these, more rows would change nothing but the waiting time.
+MOST_FITTED, MOST_REPLAYED, MOST_REPLAYED_CELLS = 20_000, 2000, 150_000
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    predictor: Predictor
+    dry_run: DryRun | None
+    missing_rows: int  # about how many more full forms it takes to show that stopping early is safe
+
+
+def is_full(answers: Ints) -> Mask:
+    return (answers >= 0).mean(axis=1) >= FULL_SHARE
+
+
+def rows_needed(threshold: float) -> int:
+    """Enough for a 95% interval of the agreement that is no wider than 0.4 of the doubt on either side."""
+    return max(FEWEST_TO_STOP_EARLY, ceil(1.96**2 * threshold / (0.4**2 * max(1 - threshold, 0.01))))
+
+
+def validate(
+    mixture: Mixture,
+    answers: Ints,
+    rule: Rule,
+    *,
+    adaptive: Mask | None = None,
+    calibrate: bool = True,
+    prior: float | None,
+    seed: int,
+    progress: Progress = ignore_progress,
+) -> Validation:
+    """Rows marked `adaptive` had their questions chosen for them. They count towards each fold's mixture,
+    as they did towards this one, and towards nothing else. A prior of None says that the mixture was not
+    estimated from these rows, so every fold keeps it."""
+    if mixture.profiles == 1:
+        return Validation(mixture, None, 0)
+    rng = np.random.default_rng(seed)
+    unbiased = np.ones(len(answers), dtype=bool) if adaptive is None else ~adaptive
+    kept = rng.permutation(np.flatnonzero((answers >= 0).any(axis=1)))
+    kept = np.concatenate([kept[unbiased[kept]][:MOST_FITTED], kept[~unbiased[kept]][:MOST_FITTED]])
+    answers, unbiased = answers[kept], unbiased[kept]
+    full = np.flatnonzero(unbiased & is_full(answers))
+    missing = max(0, rows_needed(rule.threshold) - len(full)) if calibrate else 0
+    predictor = _predictor(mixture, answers[unbiased], calibrate)
+    if len(full) < FEWEST_FOR_DRY_RUN:
+        return Validation(predictor, None, missing)
+
+    tested = full[: min(MOST_REPLAYED, max(rows_needed(rule.threshold), MOST_REPLAYED_CELLS // answers.shape[1]))]
+    trials = []
+    for fold in range(FOLDS):
+        progress(0.6 * fold / FOLDS)
+        training, recorded = np.delete(np.arange(len(answers)), tested[fold::FOLDS]), answers[tested[fold::FOLDS]]
+        own = mixture if prior is None else _refit(mixture, answers[training], prior, seed)
+        rival = _predictor(own, answers[training[unbiased[training]]], calibrate)
+        trials.append(
+            Trial(
+                rival,
+                own,
+                recorded,
+                explore(rival, recorded, own.classify(recorded), rule.threshold),
+                answers[training[:EXAMPLES]],
+            )
+        )
+    progress(0.6)
+    predictor, report = _calibrate_and_try(predictor, mixture, trials, replace(rule, stops_early=True), rng)
+    progress(1)
+    if calibrate and not missing and not _holds(report, rule.threshold):
+        missing = len(full)
+    return Validation(predictor, report, missing)
+
+
+def _holds(report: DryRun, threshold: float) -> bool:
+    """Among those who would be told a profile: the maximum's cut-offs are told that none stands out."""
+    told = report.rows * (1 - report.capped)
+    if told < FEWEST_FOR_DRY_RUN:
+        return True
+    error = (threshold * (1 - threshold) / told) ** 0.5
+    return report.told_agreement >= max(threshold - SHORTFALL, report.told_claimed - EXCESS - 2 * error)
+
+
+def _refit(mixture: Mixture, answers: Ints, prior: float, seed: int) -> Mixture:
+    if len(answers) >= FRESH_BELOW:
+        return em.refit(mixture, answers, prior)
+    return em.estimate(
+        em.encode(answers, mixture.sizes), mixture.profiles, starts=FRESH_STARTS, prior=prior, seed=seed
+    ).mixture
+
+
+def _predictor(mixture: Mixture, answers: Ints, calibrate: bool) -> Predictor:
+    if not calibrate:
+        return mixture
+    calibration = Calibration() if len(answers) >= FEWEST_FOR_DRY_RUN else Calibration(factor_share=0)
+    return Calibrated(Forecast(mixture, fit_factors(answers, mixture.sizes)), calibration)
+
+
+def _calibrate_and_try(
+    predictor: Predictor, mixture: Mixture, trials: list[Trial], rule: Rule, rng: np.random.Generator
+) -> tuple[Predictor, DryRun]:
+    """The predictor is calibrated on all folds. Each fold is tried under what the others alone gave."""
+    if isinstance(predictor, Calibrated):
+        calibration, trials = _cross_calibrate(trials, rule.threshold, rng)
+    replays, pages = map(list, zip(*(serve(trial, rule) for trial in trials), strict=True))
+    if isinstance(predictor, Calibrated):
+        pace, pages = _cross_pace(pages, rule.threshold)
+        predictor = replace(predictor, calibration=replace(calibration, pace=pace))
+    return predictor, summarise(mixture, trials, replays, join_records(pages), rule, rng)
+
+
+def _others(fold: int) -> list[int]:
+    return [other for other in range(FOLDS) if other != fold]
+
+
+def _cross_calibrate(
+    trials: list[Trial], threshold: float, rng: np.random.Generator
+) -> tuple[Calibration, list[Trial]]:
+    predictors = [trial.predictor for trial in trials if isinstance(trial.predictor, Calibrated)]
+    sums = np.array([compare_predictions(p, t.recorded, rng) for p, t in zip(predictors, trials, strict=True)])
+
+    def learn(folds: list[int]) -> Calibration:
+        gain, spread = sums[folds].sum(axis=0)
+        pooling = learn_pooling(join_records([trials[fold].paths for fold in folds]), threshold)
+        return Calibration(pooling, factor_share=float(np.clip(gain / max(spread, 1e-12), 0, 1)))
+
+    crossed = [replace(predictor, calibration=learn(_others(fold))) for fold, predictor in enumerate(predictors)]
+    return learn(list(range(FOLDS))), [replace(t, predictor=p) for t, p in zip(trials, crossed, strict=True)]
+
+
+def _cross_pace(pages: list[Pages], threshold: float) -> tuple[tuple[float, ...], list[Pages]]:
+    """The pace changes no page, so it can be learnt from the very pages that it will be shown on."""
+
+    def learn(folds: list[int]) -> tuple[float, ...]:
+        joined = join_records([pages[fold] for fold in folds])
+        return learn_pace(joined.confidence, joined.known, joined.left, threshold)
+
+    estimates = [
+        expected_left(learn(_others(f)), each.confidence, each.known, threshold) for f, each in enumerate(pages)
+    ]
+    crossed = [replace(p, estimate=np.minimum(p.room, e).round()) for p, e in zip(pages, estimates, strict=True)]
+    return learn(list(range(FOLDS))), crossed

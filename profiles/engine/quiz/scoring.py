@@ -1,0 +1,111 @@
+"""A quiz behind the engine's protocol: its outcome is whether the full score is known precisely enough.
+
+Answers are marks here: 1 for right and 0 for wrong.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from scipy.special import ndtr
+
+from ..core.arrays import Floats, Ints
+from ..core.questioning import Rule
+from .irt import Irt
+
+COVERAGE, NORMAL_90 = 0.9, 1.645
+RULE = Rule(COVERAGE, longest_chunk=1)
+
+
+class Knowledge(Protocol):
+    """What some marks say of the others. POKS is one; the ensemble of mixtures is another."""
+
+    def chances(self, marks: Ints) -> Floats:
+        """(N, J): of a right answer to each unanswered question."""
+
+    def gains(self, marks: Ints) -> Floats:
+        """(N, J): how informative each unanswered question is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    knowledge: Knowledge
+    irt: Irt
+    precision: float = 0  # the half-width of the 90% interval at which to stop, in points
+    spread: float = NORMAL_90  # that half-width in the logistic model's standard deviations, as replays found it
+    variety: int = 1  # each question is drawn from among this many of the most informative
+    seed: int = 0
+    longest_chunk = 1
+
+    def believe(self, answers: Ints) -> "ScoreBelief":
+        return ScoreBelief(self, answers)
+
+    def predict(self, answers: Ints) -> Floats:
+        chances = self.knowledge.chances(answers)
+        return np.stack([1 - chances, chances], axis=2)
+
+    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
+        weighted = self.irt.posterior(answers)
+        slopes = (answers < 0) * (values[:, 1] - values[:, 0])
+        totals = slopes @ self.irt.table.T
+        within = slopes**2 @ (self.irt.table * (1 - self.irt.table)).T
+        return np.maximum((weighted * (totals**2 + within)).sum(axis=1) - (weighted * totals).sum(axis=1) ** 2, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreBelief:
+    scorer: Scorer
+    marks: Ints
+
+    @cached_property
+    def deviation(self) -> Floats:
+        return np.sqrt(self.scorer.sum_variance(self.marks, np.tile([0.0, 1.0], (self.marks.shape[1], 1))))
+
+    @cached_property
+    def score(self) -> Floats:
+        """The predicted score on the whole quiz.
+
+        It is held within half a point of the logistic model's. That one rises by at least a point when a
+        wrong answer becomes right, so a wrong answer can never predict more than the right one would have.
+        """
+        unknown, irt = self.marks < 0, self.scorer.irt
+        steady = (irt.posterior(self.marks) @ irt.table * unknown).sum(axis=1)
+        rest = (self.scorer.knowledge.chances(self.marks) * unknown).sum(axis=1)
+        return (self.marks == 1).sum(axis=1) + np.clip(rest, steady - 0.5, steady + 0.5)
+
+    @property
+    def interval(self) -> tuple[Ints, Ints]:
+        return score_interval(
+            self.score, self.scorer.spread * self.deviation, (self.marks == 1).sum(axis=1), (self.marks < 0).sum(axis=1)
+        )
+
+    @property
+    def confidence(self) -> Floats:
+        """That the full score is within the precision of the predicted one."""
+        return 2 * ndtr(NORMAL_90 * self.scorer.precision / np.maximum(self.scorer.spread * self.deviation, 1e-9)) - 1
+
+    @property
+    def probabilities(self) -> Floats:
+        return np.column_stack([confidence := self.confidence, 1 - confidence])
+
+    def gains(self, rows: Ints, chunk: Ints) -> Floats:
+        marks = self.marks[rows]
+        gains = np.where(marks < 0, self.scorer.knowledge.gains(marks), -np.inf)
+        if self.scorer.variety == 1:
+            return gains
+        draws = np.random.default_rng([self.scorer.seed, int((marks >= 0).sum())]).random(gains.shape)
+        rank = np.argsort(np.argsort(-gains, axis=1), axis=1)
+        return np.where(rank < self.scorer.variety, draws, -rank)
+
+    def questions_left(self, threshold: float) -> Floats:
+        """The variance falls about in step with the number of questions that are left."""
+        excess = 1 - (self.scorer.precision / np.maximum(self.scorer.spread * self.deviation, 1e-9)) ** 2
+        return np.maximum(1, 0.6 * excess * (self.marks < 0).sum(axis=1))
+
+
+def score_interval(score: Floats, half_width: Floats, right: Ints, unknown: Ints) -> tuple[Ints, Ints]:
+    """In whole points, and never beyond what is still possible."""
+    low = np.minimum(np.ceil(score - half_width), np.round(score))
+    high = np.maximum(np.floor(score + half_width), np.round(score))
+    return np.maximum(low, right).astype(int), np.minimum(high, right + unknown).astype(int)

@@ -1,0 +1,52 @@
+"""Everything that a reading left out or reinterpreted, in words: for the preview and for standard error."""
+
+from collections.abc import Callable, Iterator
+
+from ..translating import gettext as _
+from .columns import ColumnReading, Reading, listed
+from .roles import ColumnRole
+
+
+def describe(reading: Reading) -> list[str]:
+    notes = [*reading.table.notes, *reading.remarks, *_describe_columns(reading)]
+    if reading.used and not any(column.problem for column in reading.columns):
+        notes += _describe_rows(reading)
+    return notes
+
+
+def _describe_columns(reading: Reading) -> Iterator[str]:
+    ignored: dict[str, list[str]] = {}
+    for each in reading.columns:
+        if each.role == ColumnRole.IGNORE and (each.column.header or each.seen.counts):
+            ignored.setdefault(each.reason, []).append(each.column.name)
+    for reason, names in ignored.items():
+        yield _("Left out, because %(reason)s: %(columns)s.") % {"reason": reason, "columns": listed(names)}
+    used = [each for each in reading.used if not each.problem]
+    if values := sorted({value for each in used for value in each.read_as_missing}):
+        yield _("Read as no answer: %(values)s.") % {"values": listed(values)}
+    tests: list[tuple[str, Callable[[ColumnReading], object]]] = [
+        (_("Background, so not used for profiles"), lambda each: each.question and each.question.background),
+        (
+            _("Options in no known order, so not read as a scale"),
+            lambda each: each.question and not each.question.ordered,
+        ),
+        (
+            _("Given the steps of their scale that nobody chose"),
+            lambda each: each.positions.keys() - each.seen.counts.keys(),
+        ),
+        (_("Turned back from their reversed coding"), lambda each: each.column.number in reading.corrections.reversed),
+    ]
+    for title, test in tests:
+        if names := [each.column.name for each in used if test(each)]:
+            yield f"{title}: {listed(names)}."
+    if reading.key_column:
+        yield _("Kept as each row’s key: “%(column)s”.") % {"column": reading.key_column.name}
+
+
+def _describe_rows(reading: Reading) -> Iterator[str]:
+    titles = {"preview": _("Rows that are previews, tests or spam"), "flat": _("Rows with one answer throughout")}
+    for kind, found in reading.odd_rows.items():
+        if count := int(found.sum()):
+            yield f"{titles[kind]}: {count} ({_('left out') if kind in reading.corrections.drop else _('kept')})."
+    if count := int((reading.cells < 0).all(axis=1).sum()):
+        yield _("Rows without any answer, which count for nothing: %(count)d.") % {"count": count}

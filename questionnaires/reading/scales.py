@@ -1,0 +1,28 @@
+"""What is seen in a column, and the scale that is made of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ..schema.definition import Option
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One column's answers, by key."""
+
+    counts: Counter[str]
+    spellings: dict[str, str]  # with options that the file declares and nobody chose
+    nominal: bool = False  # as the file declares
+
+    def is_rare(self, key: str) -> bool:
+        total = self.counts.total()
+        return self.counts[key] <= max(1, total / 100) and total > 2
+
+
+@dataclass(frozen=True)
+class Scale:
+    options: dict[str, Option]  # by key, in order
+    ordered: bool = True
+    missing: frozenset[str] = frozenset()  # keys that were read as no answer
+    # A key that does not belong: a typing error, or someone's code for no answer. Only the user knows which.
+    stray: str | None = None

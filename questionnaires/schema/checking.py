@@ -1,0 +1,81 @@
+"""What makes a definition sound, wherever it comes from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from ..errors import InputError
+from ..translating import gettext as _
+from .definition import (
+    CODE,
+    LANGUAGES,
+    MOST_OPTIONS,
+    MOST_QUESTIONS,
+    NOT_APPLICABLE,
+    RESERVED_CODES,
+    Definition,
+    Question,
+    fold,
+)
+
+MOST_PARTS = 30
+LONGEST_TITLE, LONGEST_WORDING, LONGEST_INTRODUCTION = 200, 2000, 10_000
+
+
+def check_definition(definition: Definition) -> None:
+    if len(definition.questions) > MOST_QUESTIONS or len(definition.parts) > MOST_PARTS:
+        message = _("A questionnaire can have at most %(questions)d questions in %(parts)d parts.")
+        raise InputError(message % {"questions": MOST_QUESTIONS, "parts": MOST_PARTS})
+    if definition.language not in LANGUAGES:
+        raise InputError(_("The language must be one of: %(codes)s.") % {"codes": ", ".join(LANGUAGES)})
+    for title, introduction in [
+        (definition.title, definition.introduction),
+        *((p.title, p.introduction) for p in definition.parts),
+    ]:
+        _check_text(title, LONGEST_TITLE)
+        _check_text(introduction or "-", LONGEST_INTRODUCTION)
+    _check_codes(part.code for part in definition.parts)
+    _check_codes(question.code for question in definition.questions)
+    for question in definition.questions:
+        check_question(question)
+
+
+def check_question(question: Question) -> None:
+    _check_text(question.text, LONGEST_WORDING)
+    _check_text(question.subscale or "-", LONGEST_TITLE)
+    for option in question.options:
+        for text in asdict(option).values():
+            _check_text(text, LONGEST_WORDING)
+    for text in (*question.skills, *([question.image_alt] if question.image else [])):
+        _check_text(text, LONGEST_WORDING)
+    if question.image and not re.fullmatch(r"[0-9a-f]{32}", question.image):
+        raise InputError(_("The image of %(code)s is not one of EDUFORM’s.") % {"code": question.code})
+    if question.key and (question.key not in question.positions or question.background):
+        raise InputError(
+            _("The key of %(code)s must be one of its options, and it cannot be background.") % {"code": question.code}
+        )
+    count = len(question.options)
+    fits = count == 0 if question.kind == "text" else 1 <= count <= MOST_OPTIONS
+    if not fits or len(question.positions.keys() - {NOT_APPLICABLE}) != count:
+        message = _(
+            "Question %(code)s needs 1 to %(most)d options with codes of their own, or none if it is free text."
+        )
+        raise InputError(message % {"code": question.code, "most": MOST_OPTIONS})
+
+
+def _check_text(text: str, longest: int) -> None:
+    if not text.strip() or len(text) > longest or "\0" in text:
+        message = _("“%(text)s” must be text of 1 to %(most)d characters.")
+        raise InputError(message % {"text": text[:60].replace("\0", ""), "most": longest})
+
+
+def _check_codes(codes: Iterable[str]) -> None:
+    codes = list(codes)
+    counts = Counter(map(fold, codes))
+    for code in codes:
+        if not CODE.fullmatch(code) or fold(code) in RESERVED_CODES:
+            message = _("“%(code)s” cannot be a code. Use a letter and then up to 39 letters, digits, dots or dashes.")
+            raise InputError(message % {"code": code[:60]})
+        if counts[fold(code)] > 1:
+            raise InputError(_("The code “%(code)s” is used twice.") % {"code": code})
