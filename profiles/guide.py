@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from questionnaires.guide import Advice, Answers, Guide, OrderedGuide, ProfileChance, Standing
+from questionnaires.guide import Advice, Guide, OrderedGuide, ProfileChance, Standing
+from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Definition, Part
 from questionnaires.schema.responses import to_matrix
 
@@ -68,7 +69,7 @@ class AdaptiveGuides:
         return " ".join(pins + [f"{code}@{pk}" for code, pk in quizzes_in_use(questionnaire_id, definition).items()])
 
     def load(self, reference: str, part: Part, *, in_full: bool, seed: int = 0) -> Guide:
-        if part.scored:
+        if part.keyed:
             pk = pinned_models(reference, "@").get(part.code)
             return QuizGuide(part, load_quiz(pk) if pk else None, in_full, seed)
         model_id = pinned_models(reference).get(part.code)

@@ -200,9 +200,9 @@ def _fit_parts(fit: Fit, progress: Progress) -> list[StoredModel | StoredQuiz]:
     training, models = Training(fit), list[StoredModel | StoredQuiz]()
     for index, part in enumerate(parts):
         responses = training.responses(part)
-        if part.scored and len(marks := training.marks(part)):
+        if part.keyed and len(marks := training.marks(part)):
             quiz = fit_quiz(
-                part.scored, marks, _quiz_settings(fit, part), progress=stage(progress, done[index], done[index + 1])
+                part.keyed, marks, _quiz_settings(fit, part), progress=stage(progress, done[index], done[index + 1])
             )
             content = quizfile.to_data(quiz)
             models.append(

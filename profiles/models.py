@@ -176,7 +176,7 @@ def load_quiz(pk: int) -> Quiz:
 
 def quizzes_in_use(questionnaire_id: int, definition: Definition) -> dict[str, int]:
     """Their ids, by part code."""
-    parts = [part for part in definition.parts if part.scored]
+    parts = [part for part in definition.parts if part.keyed]
     stored = StoredQuiz.objects.filter(questionnaire_id=questionnaire_id).order_by("pk")
     newest = dict(stored.values_list("part", "pk")) if parts else {}
     return {

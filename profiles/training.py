@@ -34,8 +34,8 @@ class Training:
             for a in self.attempts
             if a.origin != Origin.ADAPTIVE or part.code not in pinned_models(a.guide_reference, "@")
         ]
-        collected = Responses(part.scored, to_cells(part.scored, in_full))
-        marks = np.vstack([each.unbiased.marks(part.scored) for each in (*self.samples, collected)])
+        collected = Responses(part.keyed, to_cells(part.keyed, in_full))
+        marks = np.vstack([each.unbiased.marks(part.keyed) for each in (*self.samples, collected)])
         return marks[(marks >= 0).any(axis=1)]
 
     def responses(self, part: Part) -> Responses:

@@ -1,6 +1,5 @@
 """The guide: whatever decides which questions a respondent gets next and when they may stop."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -8,13 +7,10 @@ from typing import Protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from .schema.cells import Answers
 from .schema.definition import Definition, Part
 
 LONGEST_CHUNK = 4
-
-# By question code: the option's code, the text, NOT_APPLICABLE, or None where it was skipped.
-# Unasked ones are absent.
-Answers = Mapping[str, str | None]
 
 
 @dataclass(frozen=True)

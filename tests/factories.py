@@ -15,7 +15,8 @@ from profiles.naming import name_profiles
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.models import Sample
 from questionnaires.running import rounds
-from questionnaires.schema.definition import Definition, Option, Part, Question
+from questionnaires.schema.definition import Definition, Option, Part, PartKind, Question
+from questionnaires.schema.kinds import CHOICE
 from questionnaires.schema.responses import Responses
 
 OPTIONS = tuple(Option(str(code), label) for code, label in enumerate(["Never", "Sometimes", "Always"], 1))
@@ -59,7 +60,9 @@ def open_round(questionnaire, **settings):
 
 
 def with_questions(owner, *questions, **details):
-    return create_questionnaire(Definition("Feedback", (Part("p", "Course", questions),), **details), owner_id=owner.pk)
+    kind = PartKind.QUIZ if any(question.key for question in questions) else PartKind.SURVEY
+    definition = Definition("Feedback", (Part("p", "Course", questions, kind=kind),), **details)
+    return create_questionnaire(definition, owner_id=owner.pk)
 
 
 def add_sample(questionnaire, answers, **fields):
@@ -110,7 +113,7 @@ def ladder_marks(rows, rng, questions=16):
 def quiz_questions(count=16):
     """The right option is always the second."""
     return tuple(
-        Question(f"t{n}", f"Task {n}", OPTIONS, "choice", key="2", skills=("Early" if n < 8 else "Late",))
+        Question(f"t{n}", f"Task {n}", OPTIONS, CHOICE, key="2", skills=("Early" if n < 8 else "Late",))
         for n in range(count)
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from questionnaires.schema.definition import Question, number_options
+from questionnaires.schema.kinds import CHOICE, TEXT
 
 TITLE = "How do you study?"
 INTRODUCTION = (
@@ -14,10 +15,10 @@ YEAR = Question(
     "year",
     "Which year of your studies is this?",
     number_options(["First", "Second", "Third or later"]),
-    "choice",
+    CHOICE,
     background=True,
 )
-WISH = Question("wish", "What would help you most on this course?", kind="text")
+WISH = Question("wish", "What would help you most on this course?", kind=TEXT)
 
 
 @dataclass(frozen=True)

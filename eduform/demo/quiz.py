@@ -8,7 +8,8 @@ from profiles.models import StoredQuiz
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.models import Origin, Sample
 from questionnaires.running.rounds import open_round
-from questionnaires.schema.definition import MARKS, Definition, Part, Question, number_options
+from questionnaires.schema.definition import MARKS, Definition, Part, PartKind, Question, number_options
+from questionnaires.schema.kinds import CHOICE
 from questionnaires.schema.responses import ORIGINS, Responses
 
 STUDENTS, SEED = 600, 2010
@@ -45,10 +46,12 @@ def seed_quiz(owner_id: int) -> None:
         labels.insert(place := int(rng.integers(4)), right)
         options = number_options(f"${label}$" for label in labels)
         questions.append(
-            Question(f"problem{number}", text, options, "choice", key=options[place].code, skills=tuple(skills))
+            Question(f"problem{number}", text, options, CHOICE, key=options[place].code, skills=tuple(skills))
         )
     introduction = "A short check of your algebra. This is a demonstration: it learnt from simulated students."
-    definition = Definition("Algebra check", (Part("algebra", "Algebra", tuple(questions)),), introduction)
+    definition = Definition(
+        "Algebra check", (Part("algebra", "Algebra", tuple(questions), kind=PartKind.QUIZ),), introduction
+    )
     questionnaire = create_questionnaire(definition, owner_id=owner_id)
     marks = _simulate(rng)
     marked = Responses(tuple(Question(question.code, question.text, MARKS) for question in questions), marks)

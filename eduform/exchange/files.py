@@ -18,6 +18,7 @@ from questionnaires.errors import InputError
 from questionnaires.models import Questionnaire
 from questionnaires.schema.checking import check_definition
 from questionnaires.schema.definition import Definition
+from questionnaires.schema.upgrades import read_definition, write_definition
 
 FORMAT, FORMAT_VERSION = "eduform-questionnaire", 1
 MOST_BYTES = 50 * 2**20
@@ -45,7 +46,7 @@ class Heading:
 
 @dataclass(frozen=True, kw_only=True)
 class QuestionnaireFile(Heading):
-    questionnaire: Definition
+    questionnaire: dict[str, Any]
     models: tuple[PartModel, ...] = ()
     quizzes: tuple[PartModel, ...] = ()
     images: dict[str, bytes] = field(default_factory=dict)  # by digest
@@ -67,7 +68,12 @@ def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
     )
     images = {image.digest: bytes(image.content) for image in shown}
     file = QuestionnaireFile(
-        FORMAT, FORMAT_VERSION, questionnaire=definition, models=models, quizzes=quizzes, images=images
+        FORMAT,
+        FORMAT_VERSION,
+        questionnaire=write_definition(definition),
+        models=models,
+        quizzes=quizzes,
+        images=images,
     )
     return msgspec.json.encode(file)
 
@@ -75,8 +81,9 @@ def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
 def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
     """A new questionnaire, or nothing at all."""
     file = _parse(content.removeprefix(b"\xef\xbb\xbf"))
-    check_definition(file.questionnaire)
-    parts = {part.code: part for part in file.questionnaire.parts}
+    definition = _read_definition(file)
+    check_definition(definition)
+    parts = {part.code: part for part in definition.parts}
     models = [(each, modelfile.from_data(each.model)) for each in file.models]
     for each, model in models:
         if each.part not in parts or not model.suits(parts[each.part]) or len(each.profiles) not in (0, model.profiles):
@@ -84,9 +91,9 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
     for each in file.quizzes:
         if each.part not in parts or not quizfile.from_data(each.model).suits(parts[each.part]):
             raise InputError(_("The model of “%(part)s” does not fit that part.") % {"part": each.part[:60]})
-    check_images(file.images, {question.image for question in file.questionnaire.questions} - {""})
+    check_images(file.images, {question.image for question in definition.questions} - {""})
     with transaction.atomic():
-        questionnaire = create_questionnaire(file.questionnaire, owner_id=owner_id)
+        questionnaire = create_questionnaire(definition, owner_id=owner_id)
         for image in file.images.values():
             store_image(questionnaire, image)
         for each in file.quizzes:
@@ -96,6 +103,13 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
                 questionnaire, each.part, model, texts=msgspec.to_builtins(each.profiles), simulated=each.simulated
             )
     return questionnaire
+
+
+def _read_definition(file: QuestionnaireFile) -> Definition:
+    try:
+        return read_definition(file.questionnaire)
+    except msgspec.ValidationError as error:
+        raise InputError(_("The file is damaged: %(cause)s.") % {"cause": error}) from error
 
 
 def _parse(content: bytes) -> QuestionnaireFile:

@@ -1,7 +1,7 @@
 """What each column of the exports means. The codebook and SPSS's variable labels come from here."""
 
+from questionnaires.schema.cells import STATES
 from questionnaires.schema.definition import Question
-from questionnaires.schema.responses import STATES
 
 from .writing import ExportColumn
 

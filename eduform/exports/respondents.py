@@ -6,8 +6,8 @@ import numpy as np
 
 from profiles.engine.core.arrays import Floats
 from questionnaires.models import Attempt
+from questionnaires.schema.cells import STATES
 from questionnaires.schema.definition import Part, Question, name_codes
-from questionnaires.schema.responses import STATES
 
 from ..reports.group import Cohort
 from ..reports.subscales import Subscale, score
@@ -130,7 +130,7 @@ def quiz_cells(batch: Batch, part: Part) -> Cells:
             for name, code in skill_codes(part).items()
             if name in marked.mastery
         }
-        for question, marks, chances in zip(cohort.part.scored, cohort.marks.T, marked.chances.T, strict=True):
+        for question, marks, chances in zip(cohort.part.keyed, cohort.marks.T, marked.chances.T, strict=True):
             found[f"{question.code} right"] = np.array([0, 1, None])[marks]
             found[f"{question.code} chance"] = numbers(np.where(marks < 0, chances, np.nan))
         for name, values in found.items():
@@ -139,4 +139,4 @@ def quiz_cells(batch: Batch, part: Part) -> Cells:
 
 
 def skill_codes(part: Part) -> dict[str, str]:
-    return name_codes(skill for question in part.scored for skill in question.skills)
+    return name_codes(skill for question in part.keyed for skill in question.skills)

@@ -12,8 +12,9 @@ from profiles.models import StoredModel
 from questionnaires.anonymity import reason_to_withhold, released, safe_groups
 from questionnaires.errors import InputError
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
+from questionnaires.schema.cells import WITHHELD
 from questionnaires.schema.definition import Definition, Part
-from questionnaires.schema.responses import WITHHELD, Responses, to_cells
+from questionnaires.schema.responses import Responses, to_cells
 
 from ..reports.group import Group, Models
 from .writing import Cell

@@ -9,8 +9,8 @@ from profiles.engine.core.arrays import Floats, one_hot
 from profiles.families.marking import describe_questions
 from profiles.models import load_quiz
 from questionnaires.running.writings import gather_writings
+from questionnaires.schema.cells import DOES_NOT_APPLY
 from questionnaires.schema.definition import Part, Question
-from questionnaires.schema.responses import DOES_NOT_APPLY
 
 from ..reports.subscales import find_subscales
 from .columns import TEXT, answer_column, numbered, plain
@@ -52,7 +52,7 @@ def wide_table(export: Export, *, labels: bool) -> ExportTable:
     definition, subscales = export.definition, find_subscales(export.definition)
     columns = plain(*IDENTITY, "seconds")
     for part in definition.parts:
-        columns += plain(*(QUIZ if part.scored else PROFILE), *ROUTE, prefix=f"{part.code}__", of=part.title)
+        columns += plain(*(QUIZ if part.keyed else PROFILE), *ROUTE, prefix=f"{part.code}__", of=part.title)
         for skill, code in skill_codes(part).items():
             columns += plain("mastery", prefix=f"{part.code}__{code}__", of=skill)
         columns += numbered(
@@ -77,7 +77,7 @@ def wide_table(export: Export, *, labels: bool) -> ExportTable:
         for part in definition.parts:
             quiz = quiz_cells(batch, part)
             found |= _prefixed(part.code, profile_cells(batch, part) | quiz | route_cells(batch, part))
-            found |= {f"{q.code}__right": quiz[name] for q in part.scored if (name := f"{q.code} right") in quiz}
+            found |= {f"{q.code}__right": quiz[name] for q in part.keyed if (name := f"{q.code} right") in quiz}
         for subscale in subscales:
             found |= _prefixed(subscale.code, score_cells(batch, subscale))
         for question in definition.questions:
@@ -95,7 +95,7 @@ def long_table(export: Export, *, labels: bool) -> ExportTable:
     columns = plain(
         *IDENTITY, "part", "question", "position", "state", "answer", "predicted", "subscale", "score", "score_se"
     )
-    columns += plain("right", "chance", *QUIZ[2:]) if any(part.scored for part in export.definition.parts) else []
+    columns += plain("right", "chance", *QUIZ[2:]) if any(part.keyed for part in export.definition.parts) else []
     columns += plain(*PROFILE) + numbered("p", _most_profiles(export), "The probability of profile")
 
     def by_question(batch: Batch) -> Iterator[Cells]:
@@ -255,7 +255,7 @@ def quiz_table(export: Export, *, labels: bool) -> ExportTable:
         for source in export.sources
         for r in source.references
         for p in source.definition.parts
-        if p.scored
+        if p.keyed
     ]
     models = {pk: (part, source.version) for r, part, source in pairs if (pk := export.models.quiz_for(r, part))}
     rows = [
@@ -282,7 +282,9 @@ def codebook(export: Export, *, labels: bool) -> ExportTable:
     for column in wide_table(export, labels=labels).columns:
         values = " | ".join(f"{code}={label}" for code, label in column.meanings.items())
         question = export.definition.by_code.get(column.name)
-        facts = [question.kind, *(f for f in ("background", "reversed") if getattr(question, f))] if question else []
+        facts = (
+            [question.kind.name, *(f for f in ("background", "reversed") if getattr(question, f))] if question else []
+        )
         rows.append(
             (
                 column.name,

@@ -14,8 +14,9 @@ from profiles.engine.core.arrays import Mask
 from questionnaires.errors import InputError
 from questionnaires.reading.files import read_plain_table
 from questionnaires.reading.values import read_value
+from questionnaires.schema.cells import NO_ANSWER
 from questionnaires.schema.definition import MARKS, Option, Question, fold
-from questionnaires.schema.responses import NO_ANSWER, Matrix, Responses
+from questionnaires.schema.responses import Matrix, Responses
 
 from .base import read_bytes
 

@@ -16,8 +16,9 @@ from profiles.guide import pinned_models
 from profiles.models import StoredModel, load_quiz, quizzes_in_use
 from questionnaires.anonymity import released
 from questionnaires.models import Attempt, Origin, Questionnaire, Round
+from questionnaires.schema.cells import NO_ANSWER, NOT_ASKED
 from questionnaires.schema.definition import Definition, Part, Question
-from questionnaires.schema.responses import NO_ANSWER, NOT_ASKED, Responses, to_cells
+from questionnaires.schema.responses import Responses, to_cells
 
 UNCLEAR, OTHER_MODEL = 0, -1
 
@@ -42,7 +43,7 @@ class QuizCohort:
     part: Part
     model_id: int | None
     rows: Ints
-    marks: Ints  # theirs, for the part's scored questions
+    marks: Ints  # theirs, for the part's keyed questions
 
     @cached_property
     def marked(self) -> Marked:
@@ -151,9 +152,9 @@ class Models:
 
     def _quiz_cohorts(self, definition: Definition, cells: Responses, rows: dict[str, list[int]]) -> list[QuizCohort]:
         return [
-            QuizCohort(part, self.quiz_for(reference, part), np.array(own), cells.marks(part.scored)[own])
+            QuizCohort(part, self.quiz_for(reference, part), np.array(own), cells.marks(part.keyed)[own])
             for part in definition.parts
-            if part.scored
+            if part.keyed
             for reference, own in sorted(rows.items())
         ]
 

@@ -14,8 +14,8 @@ from profiles.engine.core.arrays import Floats, Mask
 from questionnaires.anonymity import released
 from questionnaires.models import Round
 from questionnaires.running.writings import Writing
+from questionnaires.schema.cells import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
 from questionnaires.schema.definition import Part, Question
-from questionnaires.schema.responses import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
 
 from .estimates import Mean, estimate_mean
 from .group import Group

@@ -45,7 +45,7 @@ def _summarise(part: Part, cohorts: list[QuizCohort]) -> QuizSummary:
         asked=float((marks >= 0).sum(axis=1).mean()),
         right=float((marks == 1).sum(axis=1).mean()),
         score=float(scores.mean()) if len(scores) else None,
-        scores=histogram(np.bincount(scores.round().astype(int), minlength=len(part.scored) + 1).tolist(), 0)
+        scores=histogram(np.bincount(scores.round().astype(int), minlength=len(part.keyed) + 1).tolist(), 0)
         if len(scores)
         else None,
         skills=[
@@ -58,7 +58,7 @@ def _summarise(part: Part, cohorts: list[QuizCohort]) -> QuizSummary:
                 1 - float(own.mean()) if len(own := _known(expected[:, j])) else None,
                 _discrimination(marks, j),
             )
-            for j, question in enumerate(part.scored)
+            for j, question in enumerate(part.keyed)
         ],
     )
 

@@ -9,7 +9,8 @@ from profiles.guide import pinned_models
 from questionnaires.answering.journey import Journey
 from questionnaires.guide import Standing
 from questionnaires.models import Attempt, Round
-from questionnaires.schema.definition import NOT_APPLICABLE, Part, Question
+from questionnaires.schema.cells import NOT_APPLICABLE
+from questionnaires.schema.definition import Part, Question
 
 from .estimates import Mean
 from .group import load_group

@@ -64,11 +64,7 @@ class Reliability:
 
 
 def find_subscales(definition: Definition) -> list[Subscale]:
-    return [
-        Subscale(part, name, tuple(q for q in part.modelled if q.ordered and q.subscale == name))
-        for part in definition.parts
-        for name in dict.fromkeys(q.subscale for q in part.modelled if q.ordered and q.subscale)
-    ]
+    return [Subscale(part, *each) for part in definition.parts for each in part.subscales.items()]
 
 
 def score(group: Group, subscales: list[Subscale]) -> list[Scores]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from questionnaires.guide import Advice, Answers, OrderedGuide
+from questionnaires.guide import Advice, OrderedGuide
+from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Part
 
 from ..engine.core.arrays import Ints

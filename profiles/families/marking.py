@@ -36,23 +36,23 @@ class QuestionFigures:
 
 def mark_quiz(part: Part, quiz: Quiz | None, marks: Ints) -> Marked:
     right, asked = (marks == 1).sum(axis=1), (marks >= 0).sum(axis=1)
-    low, high = right, right + len(part.scored) - asked
+    low, high = right, right + len(part.keyed) - asked
     predicted, chances = np.where(low == high, right, np.nan), np.full(marks.shape, np.nan)
     if quiz and not quiz.missing_rows:
-        order = [quiz.columns[question.code] for question in part.scored]
+        order = [quiz.columns[question.code] for question in part.keyed]
         belief = quiz.scorer.believe(marks[:, np.argsort(order)])
         predicted, (low, high) = belief.score, belief.interval
         chances = quiz.scorer.knowledge.chances(belief.marks)[:, order]
     expected, mastery = np.where(marks >= 0, marks, chances), {}
-    for skill in dict.fromkeys(skill for question in part.scored for skill in question.skills):
-        own = expected[:, [skill in question.skills for question in part.scored]]
+    for skill in dict.fromkeys(skill for question in part.keyed for skill in question.skills):
+        own = expected[:, [skill in question.skills for question in part.keyed]]
         known = (~np.isnan(own)).sum(axis=1)
         mastery[skill] = np.where(known, np.nansum(own, axis=1) / np.maximum(known, 1), np.nan)
     return Marked(right, asked, predicted, low, high, chances, mastery)
 
 
 def describe_questions(quiz: Quiz, part: Part) -> list[QuestionFigures]:
-    columns = [quiz.columns[question.code] for question in part.scored]
+    columns = [quiz.columns[question.code] for question in part.keyed]
     return [
         QuestionFigures(
             number,
@@ -61,5 +61,5 @@ def describe_questions(quiz: Quiz, part: Part) -> list[QuestionFigures]:
             float(quiz.irt.discrimination[column]),
             [quiz.questions[other].code for other in np.flatnonzero(quiz.poks.links[column])],
         )
-        for number, (question, column) in enumerate(zip(part.scored, columns, strict=True), 1)
+        for number, (question, column) in enumerate(zip(part.keyed, columns, strict=True), 1)
     ]

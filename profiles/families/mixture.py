@@ -111,7 +111,7 @@ class Model:
 
     def suits(self, part: Part) -> bool:
         """Whether the part still has the model's questions, with the same options."""
-        return not part.scored and all(
+        return not part.keyed and all(
             (now := part.by_code.get(question.code))
             and now.modelled
             and now.positions.keys() == question.positions.keys()

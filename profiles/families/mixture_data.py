@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from questionnaires.errors import InputError
+from questionnaires.schema import plain
 from questionnaires.schema.checking import check_question
 from questionnaires.schema.definition import MOST_QUESTIONS, Question
 
@@ -30,7 +31,7 @@ def to_data(model: Model) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "questions": [asdict(question) for question in model.questions],
+        "questions": plain.to_data(model.questions),
         "weights": mixture.weights.tolist(),
         "probabilities": [mixture.table[:, j, :size].tolist() for j, size in enumerate(mixture.sizes)],
         "stopping": asdict(model.stopping),
@@ -73,7 +74,7 @@ def read_versioned(data: Any, name: str, version: int, read: Callable[[dict[str,
 
 
 def _read_model(data: dict[str, Any]) -> Model:
-    questions = msgspec.convert(data["questions"], tuple[Question, ...])
+    questions = plain.from_data(data["questions"], tuple[Question, ...])
     check_questions(questions)
     mixture = _read_mixture(data, questions)
     candidates = msgspec.convert(data["candidates"], tuple[Candidate, ...])

@@ -77,7 +77,7 @@ class Quiz:
 
     def suits(self, part: Part) -> bool:
         """The score is of the whole quiz, so it must have just these questions, with the same keys."""
-        return {(q.code, q.key) for q in part.scored} == {(q.code, q.key) for q in self.questions}
+        return {(q.code, q.key) for q in part.keyed} == {(q.code, q.key) for q in self.questions}
 
 
 def fit_quiz(

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from questionnaires.schema import plain
 from questionnaires.schema.definition import Question
 
 from ..engine.quiz.ensemble import Ensemble
@@ -20,12 +21,12 @@ LARGEST = 1000
 
 
 def to_data(quiz: Quiz) -> dict[str, Any]:
-    plain = {name: getattr(quiz, name) for name in ("predictor", "spread", "rows", "missing_rows", "gains")}
+    simple = {name: getattr(quiz, name) for name in ("predictor", "spread", "rows", "missing_rows", "gains")}
     links = np.argwhere(quiz.poks.links)
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "questions": [asdict(question) for question in quiz.questions],
+        "questions": plain.to_data(quiz.questions),
         "settings": asdict(quiz.settings),
         "stops": quiz.stops and asdict(quiz.stops),
         "prior": quiz.poks.prior.tolist(),
@@ -35,7 +36,7 @@ def to_data(quiz: Quiz) -> dict[str, Any]:
         "chances": quiz.ensemble.table.tolist(),
         "discrimination": quiz.irt.discrimination.tolist(),
         "intercept": quiz.irt.intercept.tolist(),
-        **plain,
+        **simple,
     }
 
 
@@ -44,7 +45,7 @@ def from_data(data: Any) -> Quiz:
 
 
 def _read(data: dict[str, Any]) -> Quiz:
-    check_questions(questions := msgspec.convert(data["questions"], tuple[Question, ...]))
+    check_questions(questions := plain.from_data(data["questions"], tuple[Question, ...]))
     settings, count = msgspec.convert(data["settings"], QuizSettings), len(questions)
     if (
         data["predictor"] not in PREDICTORS

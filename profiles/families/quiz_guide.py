@@ -2,7 +2,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from questionnaires.guide import Advice, Answers, OrderedGuide, QuizResult, Standing
+from questionnaires.guide import Advice, OrderedGuide, QuizResult, Standing
+from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Part, Question
 from questionnaires.schema.responses import Matrix, Responses, to_cells
 
@@ -31,7 +32,7 @@ class QuizGuide:
         return advise_adaptively(self.part, self.quiz.columns, scorer, RULE, marks, answers, leaving)
 
     def describe(self, answers: Answers) -> Standing:
-        questions = self.part.scored
+        questions = self.part.keyed
         marked = mark_quiz(self.part, self.quiz, _marks(questions, answers))
         asked, predicted = int(marked.asked[0]), float(marked.predicted[0])
         score = QuizResult(

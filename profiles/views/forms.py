@@ -38,7 +38,7 @@ class FitForm(forms.Form):
             self.initial["with_attempts"] = not questionnaire.samples.filter(origin=Origin.SIMULATED).exists()
         else:
             del self.fields["with_attempts"]
-        self.is_quiz = all(part.scored or not part.modelled for part in definition.parts)
+        self.is_quiz = all(part.keyed or not part.modelled for part in definition.parts)
         if self.is_quiz:
             del self.fields["profiles"]
         if len(definition.parts) > 1:

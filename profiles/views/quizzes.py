@@ -59,7 +59,7 @@ def show_quiz(request: HttpRequest, pk: int) -> HttpResponse:
             form.add_error(None, str(error))
     parts = (part for part in questionnaire.definition.parts if part.code == stored.part and quiz.suits(part))
     part = next(parts, Part(stored.part, questionnaire.title, quiz.questions))
-    figures, order = describe_questions(quiz, part), np.array([quiz.columns[question.code] for question in part.scored])
+    figures, order = describe_questions(quiz, part), np.array([quiz.columns[question.code] for question in part.keyed])
     context = {
         "stored": stored,
         "quiz": quiz,

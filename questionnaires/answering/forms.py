@@ -7,12 +7,14 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ..schema.definition import NOT_APPLICABLE, Question
+from ..errors import InputError
+from ..schema.definition import Question
+from ..schema.kinds import parse_text
 from .journey import Journey, Submission
 from .records import Action, Place
 from .saving import digest
 
-LONGEST_TEXT, MOST_COMMENTED = 2000, 20_000
+MOST_COMMENTED = 20_000
 
 
 @dataclass
@@ -38,7 +40,7 @@ class PageForm:
     def read(self, journey: Journey) -> None:
         for question in journey.questions(self.place):
             self._read_answer(question)
-            self.comments[question.code] = self._read_text(f"comment-{question.code}", question)
+            self._read_comment(question.code)
             if question.required:
                 self._require(question, journey.attempt.answers.get(question.code))
         written = [code for code, text in self.comments.items() if text]
@@ -46,22 +48,22 @@ class PageForm:
             self.errors[written[0]] = _("Your comments are together too long to save. Shorten some of them.")
 
     def _read_answer(self, question: Question) -> None:
-        code = question.code
-        if (choice := self.data.get(f"q-{code}")) is None:
+        if not (posted := self.data.getlist(f"q-{question.code}")):
             return
-        if question.kind == "text":
-            self.choices[code] = self._read_text(f"q-{code}", question)
-        elif not choice or choice in question.positions or (choice == NOT_APPLICABLE and question.may_not_apply):
-            self.choices[code] = choice
-        else:
-            self.errors[code] = _("Choose one of the options.")
+        try:
+            self.choices[question.code] = question.kind.parse(question, posted)
+        except InputError as error:
+            self.errors[question.code] = str(error)
+            # What was typed is shown again, to be corrected. A wrong option cannot be.
+            if not question.options:
+                self.choices[question.code] = posted[-1]
 
-    def _read_text(self, name: str, question: Question) -> str:
-        text = self.data.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
-        if len(text) > LONGEST_TEXT:
-            message = _("The text has %(length)d characters. Shorten it to %(most)d.")
-            self.errors[question.code] = message % {"length": len(text), "most": LONGEST_TEXT}
-        return text
+    def _read_comment(self, code: str) -> None:
+        posted = self.data.get(f"comment-{code}", "")
+        try:
+            self.comments[code] = parse_text(posted)
+        except InputError as error:
+            self.comments[code], self.errors[code] = posted, str(error)
 
     def _require(self, question: Question, stored: str | None) -> None:
         """Going back needs no answer, but it does not take one away either."""

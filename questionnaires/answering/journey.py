@@ -49,10 +49,10 @@ class Journey:
 
     def is_test(self, part_index: int) -> bool:
         """In a test, answers are final, and nothing on the way may show whether they were right."""
-        return bool(self.parts[part_index].scored) and not self.attempt.round.practice
+        return self.parts[part_index].is_quiz and not self.attempt.round.practice
 
     def is_practice(self, part_index: int) -> bool:
-        return bool(self.parts[part_index].scored) and self.attempt.round.practice
+        return self.parts[part_index].is_quiz and self.attempt.round.practice
 
     def may_go_back(self, place: Place) -> bool:
         return place != (0, 0) and not self.is_test(place.part) and not self.is_test(self._before(place).part)
@@ -87,7 +87,7 @@ class Journey:
             self.parts[place.part],
             {code for page in self.route(place)["pages"][: place.page + 1] for code in page},
         )
-        fixed = (question.code for question in part.scored if question.required or question.always_ask)
+        fixed = (question.code for question in part.keyed if question.required or question.always_ask)
         return any(code not in served and code not in self.attempt.answers for code in fixed)
 
     def shown_standing(self, part: Part) -> Standing | None:
@@ -215,7 +215,7 @@ class Journey:
         if standing := self.guide(part).describe(self.attempt.answers):
             answered = sum(
                 self.attempt.answers.get(question.code) in question.positions
-                for question in part.modelled or part.scored
+                for question in part.modelled or part.keyed
             )
             shown = standing.confirmed and self.attempt.round.show_profile != Showing.NEVER
             self.attempt.told.setdefault(part.code, {})[moment] = record_told(standing, answered, shown=shown)

@@ -9,7 +9,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from ..schema.definition import Question
-from .forms import LONGEST_TEXT, PageForm
+from ..schema.kinds import LONGEST_TEXT
+from .forms import PageForm
 from .journey import Journey
 from .records import Place
 
@@ -24,13 +25,7 @@ class Field:
 
     @property
     def layout(self) -> str:
-        """A scale of bare numbers fits across a phone; one of words, only across a wider screen."""
-        options = self.question.options
-        if not self.question.ordered or len(options) > 11:
-            return "list"
-        return (
-            "numbers" if all(len(option.label) <= 3 for option in options) else "scale" if len(options) <= 7 else "list"
-        )
+        return self.question.kind.layout(self.question)
 
     @property
     def html(self) -> str:
@@ -111,7 +106,7 @@ def _progress(journey: Journey, place: Place) -> dict[str, Any]:
     done = sum(map(len, route["pages"][: place.page]))
     served_ahead = [code for codes in route["pages"][place.page :] for code in codes]
     exact = not journey.guide(part).adapts or route["leaving"] or (route["went_on"] and route["may_stop"])
-    if part.scored:
+    if part.is_quiz:
         # An estimate would rise and fall with right and wrong answers.
         exact, left = not journey.guide(part).adapts, len(part.questions) - done
     elif route["may_stop"] and not (route["went_on"] or route["leaving"]):
@@ -120,4 +115,4 @@ def _progress(journey: Journey, place: Place) -> dict[str, Any]:
         settled = sum(code in journey.attempt.answers for code in served_ahead)
         left = max(len(served_ahead), settled + route["left"])
     share = (place.part + done / (done + left)) / len(journey.parts)
-    return {"left": left, "left_is_exact": exact, "left_is_most": bool(part.scored), "progress": round(100 * share)}
+    return {"left": left, "left_is_exact": exact, "left_is_most": part.is_quiz, "progress": round(100 * share)}

@@ -9,7 +9,6 @@ from django.shortcuts import redirect
 from django.utils import translation
 
 from ..access import get_questionnaire
-from ..authoring.publishing import without_empty_parts
 from ..models import Attempt, Questionnaire, Round
 from .forms import PageForm
 from .journey import Journey
@@ -22,7 +21,7 @@ CARRIED = ({*CHANGING} - {"finished_at"}) | {"guide_reference", "origin"}
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk)
-    definition = without_empty_parts(questionnaire.draft)
+    definition = questionnaire.draft.without_empty_parts()
     if not definition.parts:
         return redirect(questionnaire)
     carried = _unpack(request.POST.get("carried", ""), questionnaire)

@@ -36,7 +36,7 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
         with timezone.override(round_.time_zone):
             return render_student(request, "closed", context, status=403)
     status = 200
-    has_test = not round_.practice and any(part.scored for part in round_.definition.parts)
+    has_test = not round_.practice and any(part.is_quiz for part in round_.definition.parts)
     form = EntryForm(request.POST if "nonce" in request.POST else None, round_=round_)
     if form.is_valid():
         try:

@@ -2,6 +2,7 @@
 
 import secrets
 from math import ceil
+from statistics import median
 from typing import Any
 
 from django import forms
@@ -12,7 +13,7 @@ from ..models import Round
 from ..schema.definition import Definition
 from .starting import Entry
 
-SECONDS_PER_QUESTION, SECONDS_PER_TEXT, SECONDS_PER_PROBLEM = 8, 45, 40
+SECONDS_PER_PROBLEM = 40
 
 
 class EntryForm(forms.Form):
@@ -44,9 +45,10 @@ def estimate_minutes(round_: Round, definition: Definition) -> dict[str, int]:
     """For a typical student, and for one who answers everything."""
     reference = guides().pin(round_.questionnaire_id, definition)
     in_full = round_.full_form_percent == 100
-    usual = most = sum(question.kind == "text" for question in definition.questions) * SECONDS_PER_TEXT
+    usual = most = 0.0
     for part in definition.parts:
-        each = SECONDS_PER_PROBLEM if part.scored else SECONDS_PER_QUESTION
-        usual += each * guides().load(reference, part, in_full=in_full).advise({}).left
-        most += each * len(part.questions)
+        seconds = [SECONDS_PER_PROBLEM if question.key else question.kind.seconds for question in part.questions]
+        spared = len(seconds) - guides().load(reference, part, in_full=in_full).advise({}).left
+        most += sum(seconds)
+        usual += sum(seconds) - spared * median(seconds)
     return {"minutes": ceil(usual / 60), "most_minutes": ceil(most / 60)}

@@ -5,9 +5,12 @@ both succeed. An edit of something that has changed since it was shown is refuse
 """
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -15,7 +18,9 @@ from django.utils.translation import gettext as _
 from ..errors import InputError
 from ..models import Questionnaire
 from ..schema.checking import check_definition
-from ..schema.definition import Definition, Part, Question, fold
+from ..schema.definition import Definition, Part, PartKind, Question, fold
+from ..schema.plain import to_data
+from ..schema.upgrades import write_definition
 
 Item = Definition | Part | Question
 
@@ -32,7 +37,7 @@ class Conflict(InputError):
 
 def fingerprint(item: Item, *, deep: bool = False) -> str:
     """Of the item's own fields or, `deep`, of what it holds too."""
-    own = {name: value for name, value in asdict(item).items() if deep or name not in ("parts", "questions")}
+    own = {name: value for name, value in to_data(item).items() if deep or name not in ("parts", "questions")}
     return hashlib.sha256(repr(own).encode()).hexdigest()[:16]
 
 
@@ -40,16 +45,29 @@ def fingerprint(item: Item, *, deep: bool = False) -> str:
 class Draft:
     questionnaire: Questionnaire
     definition: Definition
+    notes: list[str] = field(default_factory=list)  # what followed from the edit, for the teacher
 
-    def new_codes(self, prefix: str, count: int) -> list[str]:
-        taken, codes = used_codes(self.questionnaire) | self.definition.codes, list[str]()
-        while len(codes) < count:
+    @cached_property
+    def published_codes(self) -> set[str]:
+        """Every code that any version has, and so that answers or models may be bound to. They are folded."""
+        versions = self.questionnaire.versions.defer("content")
+        return {code for version in versions for code in version.definition.codes}
+
+    def successor_code(self, code: str) -> str:
+        """For a question that takes the place of another: Q1.v2 for Q1."""
+        taken = self.published_codes | self.definition.codes
+        candidates = (f"{code_stem(code)}.v{number}" for number in count(2))
+        return next(candidate for candidate in candidates if fold(candidate) not in taken)
+
+    def new_codes(self, prefix: str, wanted: int) -> list[str]:
+        taken, codes = self.published_codes | self.definition.codes, list[str]()
+        while len(codes) < wanted:
             self.questionnaire.codes_given += 1
             codes += {f"{prefix}{self.questionnaire.codes_given}"} - taken
         return codes
 
     def part(self, code: str) -> Part:
-        if found := next((part for part in self.definition.parts if part.code == code), None):
+        if found := self.definition.find_part(code):
             return found
         raise Conflict(None)
 
@@ -76,9 +94,9 @@ class Draft:
         self.swap_part(part_code, replace(part, questions=(*part.questions, *questions)))
 
 
-def used_codes(questionnaire: Questionnaire) -> set[str]:
-    """Every code that a published version has, and so that answers or models may be bound to."""
-    return {code for version in questionnaire.versions.defer("content") for code in version.definition.codes}
+def code_stem(code: str) -> str:
+    """What a question's code shares with those of its successors."""
+    return re.sub(r"\.v\d+$", "", code)[:34].rstrip("_")
 
 
 @contextmanager
@@ -86,10 +104,24 @@ def editing(questionnaire: Questionnaire) -> Iterator[Draft]:
     with transaction.atomic():
         locked = Questionnaire.objects.select_for_update().get(pk=questionnaire.pk)
         yield (draft := Draft(locked, locked.draft))
+        _declare_quizzes(draft)
         check_definition(draft.definition)
-        locked.title, locked.draft_content = draft.definition.title, asdict(draft.definition)
+        locked.title, locked.draft_content = draft.definition.title, write_definition(draft.definition)
         locked.draft_revision += 1
         locked.save()
+
+
+def _declare_quizzes(draft: Draft) -> None:
+    """Giving a survey's question a key is the quickest way to say that its part is a quiz."""
+    for part in draft.definition.parts:
+        if part.keyed and not part.is_quiz:
+            draft.swap_part(part.code, replace(part, kind=PartKind.QUIZ))
+            if any(question.modelled and not question.key for question in part.questions):
+                message = _(
+                    "“%(part)s” is now a quiz, since it has a question with a right answer. Its subscales are still "
+                    "scored, but it gets no profiles. To keep those, put that question in a part of its own."
+                )
+                draft.notes.append(message % {"part": part.title})
 
 
 def _expect(item: Item, seen: str, *, deep: bool = False) -> None:
@@ -102,15 +134,16 @@ def edit_details(draft: Draft, seen: str, *, title: str, introduction: str, lang
     draft.definition = replace(draft.definition, title=title, introduction=introduction, language=language)
 
 
-def add_part(draft: Draft, *, title: str, introduction: str) -> str:
+def add_part(draft: Draft, *, title: str, introduction: str = "", kind: PartKind = PartKind.SURVEY) -> str:
     (code,) = draft.new_codes("part", 1)
-    draft.set_parts([*draft.definition.parts, Part(code, title, (), introduction)])
+    draft.set_parts([*draft.definition.parts, Part(code, title, (), introduction, kind)])
     return code
 
 
-def edit_part(draft: Draft, code: str, seen: str, *, title: str, introduction: str) -> None:
+def edit_part(draft: Draft, code: str, seen: str, *, title: str, introduction: str, kind: PartKind) -> None:
     _expect(part := draft.part(code), seen)
-    draft.swap_part(code, replace(part, title=title, introduction=introduction))
+    draft.swap_part(code, replace(part, title=title, introduction=introduction, kind=kind))
+    check_definition(draft.definition)
 
 
 def delete_part(draft: Draft, code: str, seen: str) -> None:
@@ -133,7 +166,7 @@ def add_questions(draft: Draft, part_code: str, questions: Sequence[Question]) -
 
 def edit_question(draft: Draft, code: str, seen: str, question: Question) -> None:
     _expect(draft.question(code), seen)
-    if question.code != code and {fold(code), fold(question.code)} & used_codes(draft.questionnaire):
+    if question.code != code and {fold(code), fold(question.code)} & draft.published_codes:
         raise InputError(_("A code that has been published cannot be changed or used again."))
     draft.swap_question(code, question)
 

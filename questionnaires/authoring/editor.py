@@ -1,7 +1,6 @@
 """The editor's views: one page, on which one thing at a time is open for editing."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -14,7 +13,6 @@ from django.utils.http import urlencode
 from ..access import get_questionnaire
 from ..errors import InputError
 from ..models import Questionnaire
-from ..schema.definition import Part
 from . import drafts
 from .drafts import Conflict, Draft, Item, editing, fingerprint
 from .forms import DetailsForm, PartForm, QuestionForm, StatementsForm
@@ -41,6 +39,7 @@ def edit_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
                 drafts.move_question(draft, code, part, before)
             elif name in MOVES and (copy := MOVES[name](draft, code)):
                 name, code = "edit", copy
+        _pass_on(request, draft)
     except InputError as error:
         messages.error(request, str(error))
     return _back(questionnaire, f"{'edit' if name == 'drop' else name} {code}")
@@ -72,8 +71,8 @@ def add_part(request: HttpRequest, pk: int) -> HttpResponse:
 
 def edit_part(request: HttpRequest, pk: int, code: str) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
-    part = _find_part(questionnaire, code)
-    form = PartForm(request.POST or None, initial=asdict(part) if part else None)
+    part = questionnaire.draft.find_part(code)
+    form = PartForm(request.POST or None, initial=vars(part) if part else None)
 
     def save(draft: Draft, seen: str) -> str:
         if "delete" in request.POST:
@@ -87,9 +86,11 @@ def edit_part(request: HttpRequest, pk: int, code: str) -> HttpResponse:
 
 def add_questions(request: HttpRequest, pk: int, code: str) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
-    part = _find_part(questionnaire, code)
+    part = questionnaire.draft.find_part(code)
     last = part.questions[-1] if part and part.questions else None
     form = StatementsForm(request.POST or None, definition=questionnaire.draft, like=last)
+    if part and part.is_quiz and last is None:
+        form.initial["answer"] = "quiz"
 
     def save(draft: Draft, seen: str) -> str:
         drafts.add_questions(draft, code, form.questions)
@@ -134,6 +135,7 @@ def _edit(
         try:
             with editing(questionnaire) as draft:
                 focus = save(draft, seen or "")
+            _pass_on(request, draft)
             return _back(questionnaire, focus)
         except InputError as error:
             form.add_error(None, str(error))
@@ -144,8 +146,9 @@ def _edit(
     return _show(request, questionnaire, context | {"deletion": item and fingerprint(item, deep=True), "item": item})
 
 
-def _find_part(questionnaire: Questionnaire, code: str) -> Part | None:
-    return next((part for part in questionnaire.draft.parts if part.code == code), None)
+def _pass_on(request: HttpRequest, draft: Draft) -> None:
+    for note in draft.notes:
+        messages.warning(request, note)
 
 
 def _show(request: HttpRequest, questionnaire: Questionnaire, context: dict[str, Any]) -> HttpResponse:

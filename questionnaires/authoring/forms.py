@@ -1,6 +1,6 @@
 import re
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,18 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from ..errors import InputError
 from ..models import Questionnaire, Role
-from ..reading.keys import find_key, has_only_marks, is_aiken, read_aiken
+from ..reading.keys import find_key, is_aiken, read_aiken
 from ..schema.checking import LONGEST_INTRODUCTION, LONGEST_TITLE, LONGEST_WORDING
-from ..schema.definition import (
-    LANGUAGES,
-    MOST_OPTIONS,
-    MOST_QUESTIONS,
-    Definition,
-    Kind,
-    Question,
-    fold,
-    number_options,
-)
+from ..schema.definition import LANGUAGES, MOST_QUESTIONS, Definition, PartKind, Question, fold, number_options
+from ..schema.kinds import CHOICE, KINDS, MOST_OPTIONS, SCALE, Kind
 from .images import clean_image
 from .presets import PRESET_NAMES, preset_labels
 from .publishing import Changes
@@ -40,7 +32,7 @@ class LinesField(forms.CharField):
         return [" ".join(line.split()) for line in super().clean(value).splitlines() if line.strip()]
 
 
-class PartForm(forms.Form):
+class TitleForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=LONGEST_TITLE)
     introduction = forms.CharField(
         label=_("Introduction"),
@@ -51,25 +43,40 @@ class PartForm(forms.Form):
     )
 
 
-class DetailsForm(PartForm):
+class PartForm(TitleForm):
+    kind = forms.TypedChoiceField(
+        label=_("Kind of part"),
+        choices=[
+            (PartKind.SURVEY, _("A survey: no answer is right, and profiles can be found in it")),
+            (PartKind.QUIZ, _("A quiz: its questions have right answers, and are marked")),
+        ],
+        coerce=PartKind,
+        initial=PartKind.SURVEY,
+        widget=forms.RadioSelect,
+    )
+
+
+class DetailsForm(TitleForm):
     language = forms.ChoiceField(
         label=_("Language"), help_text=_("Students get their buttons and messages in it."), choices=LANGUAGES.items()
     )
 
 
+def _ways_to_answer() -> list[tuple[str, Any]]:
+    kinds = [(name, kind.title) for name, kind in KINDS.items()]
+    return [*PRESET_NAMES.items(), *kinds, ("quiz", _("Quiz: one right option"))]
+
+
+def _kind_of(way: str) -> Kind:
+    if way in PRESET_NAMES:
+        return SCALE
+    return CHOICE if way == "quiz" else KINDS[way]
+
+
 class AnswerForm(forms.Form):
     """How questions are answered and treated."""
 
-    answer = forms.ChoiceField(
-        label=_("Answered with"),
-        choices=[
-            *PRESET_NAMES.items(),
-            ("scale", _("A scale with my own labels")),
-            ("choice", _("One choice from my own options")),
-            ("text", _("Free text")),
-            ("quiz", _("Quiz: one right option")),
-        ],
-    )
+    answer = forms.ChoiceField(label=_("Answered with"), choices=_ways_to_answer)
     labels = LinesField(
         label=_("My own labels or options"),
         help_text=_("One on each line; on a scale, lowest first."),
@@ -99,8 +106,8 @@ class AnswerForm(forms.Form):
     def _describe(self, question: Question, language: str) -> dict[str, Any]:
         labels = [option.label for option in question.options]
         presets = (name for name in PRESET_NAMES if question.ordered and preset_labels(name, language) == labels)
-        return asdict(question) | {
-            "answer": "quiz" if question.key else next(presets, question.kind),
+        return vars(question) | {
+            "answer": "quiz" if question.key else next(presets, question.kind.name),
             "labels": "\n".join(labels),
             "key": question.key and labels[question.positions[question.key]],
             "skills": "; ".join(question.skills),
@@ -108,9 +115,11 @@ class AnswerForm(forms.Form):
 
     def clean(self) -> None:
         answer, labels = self.cleaned_data.get("answer"), self.cleaned_data.get("labels", [])
+        if answer is None:
+            return
         if answer in PRESET_NAMES:
             self.cleaned_data["labels"] = preset_labels(answer, self.definition.language)
-        elif answer == "text" or (answer == "quiz" and "statements" in self.fields):
+        elif not _kind_of(answer).has_options or (answer == "quiz" and "statements" in self.fields):
             self.cleaned_data["labels"] = []
         elif not 2 <= len(labels) <= MOST_OPTIONS:
             self.add_error("labels", _("Give 2 to %(most)d, one on each line.") % {"most": MOST_OPTIONS})
@@ -119,11 +128,11 @@ class AnswerForm(forms.Form):
 
     def build(self, code: str, text: str) -> Question:
         data = self.cleaned_data
-        kind: Kind = "scale" if data["answer"] in PRESET_NAMES else data["answer"].replace("quiz", "choice")
+        kind = _kind_of(data["answer"])
         spellings = {fold(question.subscale): question.subscale for question in self.definition.questions}
         subscale = spellings.get(fold(data["subscale"]), data["subscale"])
         flags = {name: data[name] for name in FLAGS}
-        flags["may_not_apply"] &= kind != "text"
+        flags["may_not_apply"] &= kind.has_options
         skills = tuple(dict.fromkeys(skill.strip() for skill in data["skills"].split(";") if skill.strip()))
         if data["answer"] == "quiz":
             subscale, flags = "", flags | {"background": False, "may_not_apply": False, "reversed": False}
@@ -211,7 +220,7 @@ class QuestionForm(AnswerForm):
         if (
             self.like
             and len(self.like.options) == len(options)
-            and not ("key_position" in data and has_only_marks(self.like))
+            and not ("key_position" in data and self.like.awaits_options)
         ):
             options = tuple(replace(old, label=new.label) for old, new in zip(self.like.options, options, strict=True))
         image = (image or (self.like.image if self.like else "")) if data["image_alt"] else ""

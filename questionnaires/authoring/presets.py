@@ -3,6 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from ..schema.definition import Definition, Part, Question, number_options
+from ..schema.kinds import TEXT
 
 PRESET_NAMES = {
     "agreement": _("Agreement, five steps"),
@@ -80,8 +81,8 @@ def course_feedback() -> Definition:
             "overall", "How was the course as a whole?", number_options(preset_labels("quality", "en")), always_ask=True
         ),
         Question("attendance", "How many of the classes did you attend?", attendance, background=True),
-        Question("keep", "What helped you learn the most?", kind="text"),
-        Question("change", "What one thing would you change?", kind="text"),
+        Question("keep", "What helped you learn the most?", kind=TEXT),
+        Question("change", "What one thing would you change?", kind=TEXT),
     ]
     introduction = "Your answers help to make this course better for the next group."
     return Definition("Course feedback", (Part("course", "The course", (*statements, *others)),), introduction)

@@ -1,8 +1,7 @@
 """Freezing a draft as a version, and what that costs in earlier answers and models."""
 
-from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
-from itertools import count
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,9 +9,10 @@ from django.utils.translation import gettext as _
 from ..errors import InputError
 from ..guide import guides
 from ..models import Questionnaire
-from ..schema.checking import check_definition
+from ..schema.checking import check_definition, reason_not_to_publish
 from ..schema.definition import Definition, Part, Question, fold, number_options
-from .drafts import Draft, editing, used_codes
+from ..schema.upgrades import write_definition
+from .drafts import Draft, editing
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,20 @@ class Change:
     @property
     def breaks(self) -> bool:
         """Whether earlier answers cannot be read as answers to the new question, whatever it means."""
-        old, new = ([fold(option.label) for option in question.options] for question in (self.old, self.new))
-        moved = any(label in old and old[position : position + 1] != [label] for position, label in enumerate(new))
-        gains_a_key = self.old.holds_marks and bool(self.new.key)
-        return (self.old.positions != self.new.positions or moved) and not gains_a_key
+        if self.old.awaits_options and self.new.key:
+            return False
+        if not self.old.options:
+            return self.old.kind != self.new.kind
+        return self.old.positions != self.new.positions or self._moves(str) or self._moves(fold)
+
+    @property
+    def rewords(self) -> bool:
+        return _wording(self.old) != _wording(self.new) and not self.breaks and not self.only_names
+
+    def _moves(self, spell: Callable[[str], str]) -> bool:
+        """Whether an option has gone to another place. Case may or may not tell two apart, as Co and CO."""
+        old, new = ([spell(option.label) for option in question.options] for question in (self.old, self.new))
+        return any(label in old and old[position] != label for position, label in enumerate(new))
 
 
 @dataclass(frozen=True)
@@ -49,35 +59,32 @@ class Changes:
 
 @transaction.atomic
 def create_questionnaire(definition: Definition, *, owner_id: int) -> Questionnaire:
-    """Published at once, if it has any questions."""
+    """Published at once, if it is ready for that."""
     check_definition(definition)
     questionnaire = Questionnaire.objects.create(
-        owner_id=owner_id, title=definition.title, draft_content=asdict(definition)
+        owner_id=owner_id, title=definition.title, draft_content=write_definition(definition)
     )
-    if definition.questions:
+    if not reason_not_to_publish(definition):
         publish(questionnaire, questionnaire.draft_revision)
         questionnaire = Questionnaire.objects.get(pk=questionnaire.pk)
     return questionnaire
 
 
-def without_empty_parts(definition: Definition) -> Definition:
-    return replace(definition, parts=tuple(part for part in definition.parts if part.questions))
-
-
 def find_changes(questionnaire: Questionnaire) -> Changes:
     old, new = questionnaire.definition, questionnaire.draft
-    changed = [
+    kept_codes = [
         Change(old.by_code[question.code], question, part)
         for part in new.parts
         for question in part.questions
-        if question.code in old.by_code and _wording(question) != _wording(old.by_code[question.code])
+        if question.code in old.by_code
     ]
-    broken = [change for change in changed if change.breaks]
+    broken = [change for change in kept_codes if change.breaks]
     modelled = [part for part in old.parts if _has_model(questionnaire, part)]
-    kept = [replace(p, questions=tuple(q for q in p.questions if q not in [c.new for c in broken])) for p in new.parts]
+    lost = {change.new.code for change in broken}
+    kept = [replace(part, questions=tuple(q for q in part.questions if q.code not in lost)) for part in new.parts]
     keeping = {part.code for part in kept if _has_model(questionnaire, part)}
     return Changes(
-        reworded=[change for change in changed if not (change.breaks or change.only_names)],
+        reworded=[change for change in kept_codes if change.rewords],
         broken=broken,
         added=[question for question in new.questions if question.code not in old.by_code],
         removed=[question for question in old.questions if question.code not in new.by_code],
@@ -100,19 +107,20 @@ def publish(questionnaire: Questionnaire, revision: int, *, new_meanings: Collec
         locked = draft.questionnaire
         if locked.draft_revision != revision:
             raise InputError(_("The questionnaire has just been changed. Check the changes again."))
-        if not draft.definition.questions:
-            raise InputError(_("Add a question first."))
-        for code in {*new_meanings, *(change.new.code for change in find_changes(locked).broken)}:
+        if reason := reason_not_to_publish(draft.definition):
+            raise InputError(reason)
+        changes = find_changes(locked)
+        broken = [change.new.code for change in changes.broken]
+        reused = [question.code for question in changes.added if fold(question.code) in draft.published_codes]
+        for code in dict.fromkeys([*new_meanings, *broken, *reused]):
             _recode(draft, draft.question(code))
-        draft.definition = without_empty_parts(draft.definition)
+        draft.definition = draft.definition.without_empty_parts()
         if draft.definition != locked.definition:
-            locked.versions.create(number=locked.versions.count() + 1, content=asdict(draft.definition))
+            locked.versions.create(number=locked.versions.count() + 1, content=write_definition(draft.definition))
 
 
 def _recode(draft: Draft, question: Question) -> None:
-    taken = used_codes(draft.questionnaire) | set(map(fold, draft.definition.by_code))
-    stem = question.code.partition(".v")[0][:34].rstrip("_")
-    code = next(code for number in count(2) if fold(code := f"{stem}.v{number}") not in taken)
+    code = draft.successor_code(question.code)
     options = number_options(option.label for option in question.options)
     key = question.key and options[question.positions[question.key]].code
     draft.swap_question(question.code, replace(question, code=code, options=options, key=key))

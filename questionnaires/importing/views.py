@@ -8,7 +8,6 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from ..access import get_belonging, get_questionnaire, get_upload, user_id
-from ..authoring.drafts import editing
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
 from ..models import Sample, Upload
@@ -97,8 +96,7 @@ def upload_questions(request: HttpRequest, pk: int) -> HttpResponse:
     form = QuestionsForm(request.POST, request.FILES) if request.method == "POST" else QuestionsForm()
     if form.is_valid():
         try:
-            with editing(questionnaire) as draft:
-                notes = import_questions(draft, form.cleaned_data["file"].read())
+            notes = import_questions(questionnaire, form.cleaned_data["file"].read())
         except InputError as error:
             form.add_error("file", str(error))
         else:

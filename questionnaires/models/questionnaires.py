@@ -1,12 +1,12 @@
 from functools import cached_property, lru_cache
 
-import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from ..schema.definition import Definition
+from ..schema.upgrades import read_definition
 
 
 class Role(models.TextChoices):
@@ -42,7 +42,7 @@ class Questionnaire(models.Model):
 
     @property
     def draft(self) -> Definition:
-        return msgspec.convert(self.draft_content, Definition)
+        return read_definition(self.draft_content)
 
     @cached_property
     def latest_version(self) -> "Version | None":
@@ -93,7 +93,7 @@ class Version(models.Model):
 
 @lru_cache(maxsize=256)
 def load_definition(version_id: int) -> Definition:
-    return msgspec.convert(Version.objects.values_list("content", flat=True).get(pk=version_id), Definition)
+    return read_definition(Version.objects.values_list("content", flat=True).get(pk=version_id))
 
 
 class Image(models.Model):

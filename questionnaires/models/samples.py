@@ -1,18 +1,19 @@
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import timedelta
 from itertools import compress
 from typing import Any, Self
 
-import msgspec
 import numpy as np
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from ..schema.cells import NO_ANSWER
 from ..schema.definition import Question
-from ..schema.responses import NO_ANSWER, ORIGINS, Responses
+from ..schema.plain import from_data, to_data
+from ..schema.responses import ORIGINS, Responses
 from .origins import Origin
 from .questionnaires import Questionnaire, Version
 
@@ -65,7 +66,7 @@ class Sample(models.Model):
     def cells(self) -> Responses:
         """With the reason for each empty cell, where the file gave one."""
         cells = np.frombuffer(zlib.decompress(self.packed_cells), dtype=np.int8).reshape(self.rows, -1)
-        return Responses(msgspec.convert(self.questions, tuple[Question, ...]), cells, self.origins == Origin.ADAPTIVE)
+        return Responses(from_data(self.questions, tuple[Question, ...]), cells, self.origins == Origin.ADAPTIVE)
 
     @property
     def responses(self) -> Responses:
@@ -88,7 +89,7 @@ class Sample(models.Model):
         return cls(
             rows=int(kept.sum()),
             origin=Origin.SIMULATED if (origins == ORIGINS.index(Origin.SIMULATED)).all() else Origin.IMPORTED,
-            questions=[asdict(question) for question in cells.questions],
+            questions=to_data(cells.questions),
             keys=list(compress(keys, kept)),
             packed_cells=zlib.compress(cells.answers[kept].tobytes(), 1),
             packed_lines=zlib.compress(lines[kept].astype("<i4").tobytes(), 1),

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from ..schema.cells import NO_ANSWER
 from ..schema.checking import LONGEST_WORDING
-from ..schema.definition import MARKS, MOST_OPTIONS, MOST_QUESTIONS, RESERVED_CODES, Kind, Question, fold, make_codes
-from ..schema.responses import NO_ANSWER, ORIGINS, Matrix, Responses
+from ..schema.definition import MARKS, MOST_QUESTIONS, RESERVED_CODES, Question, fold, make_codes
+from ..schema.kinds import CHOICE, MOST_OPTIONS, SCALE
+from ..schema.responses import ORIGINS, Matrix, Responses
 from ..translating import gettext as _
 from . import rows
 from .lexicon import OFF_SCALE
@@ -193,7 +195,7 @@ def _build_questions(table: Table, columns: list[ColumnReading], corrections: Co
         raise InputError(message % {"count": len(used), "most": MOST_QUESTIONS})
     codes = make_codes(reading.column.code for reading in used)
     for reading, code, scale in zip(used, codes, find_scales([r.seen for r in used], corrections.orders), strict=True):
-        kind: Kind = "scale" if scale.ordered and reading.role != ColumnRole.CHOICE else "choice"
+        kind = SCALE if scale.ordered and reading.role != ColumnRole.CHOICE else CHOICE
         options, background = tuple(scale.options.values()), reading.role == ColumnRole.BACKGROUND
         reading.question = Question(code, reading.column.name[:LONGEST_WORDING], options, kind, background=background)
         reading.positions = {key: position for position, key in enumerate(scale.options)}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ..errors import InputError
-from ..schema.definition import MARKS, Option, Question, fold, number_options
+from ..schema.definition import Option, Question, fold, number_options
+from ..schema.kinds import CHOICE
 from ..translating import gettext as _
 
 OPTION = re.compile(r"([A-Za-z])[.)]\s+(.+)")
@@ -21,13 +22,6 @@ def find_key(text: str, options: Sequence[Option]) -> str:
     if fold(text) not in names:
         raise InputError(_("The key “%(key)s” is none of the options.") % {"key": text})
     return names[fold(text)]
-
-
-def has_only_marks(question: Question) -> bool:
-    """As an import of 0/1 results leaves it. Real options must not take over these codes, or the
-    earlier marks would be read as choices, and turned round where the first option is the right one."""
-    names = {name for mark in MARKS for name in (mark.code, mark.label)}
-    return question.holds_marks and all(fold(option.label) in names for option in question.options)
 
 
 def is_aiken(lines: Sequence[str]) -> bool:
@@ -56,7 +50,7 @@ def read_aiken(lines: Sequence[str]) -> list[Question]:
 def _question(text: list[str], labels: list[str], letter: str) -> Question:
     if len(letter) != 1 or not 0 <= ord(letter) - ord("a") < len(labels):
         raise _unfinished(text)
-    return Question("", "\n".join(text), number_options(labels), "choice", key=str(ord(letter) - ord("a") + 1))
+    return Question("", "\n".join(text), number_options(labels), CHOICE, key=str(ord(letter) - ord("a") + 1))
 
 
 def _unfinished(text: list[str]) -> InputError:

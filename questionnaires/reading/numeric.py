@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import pairwise
 
-from ..schema.definition import MOST_OPTIONS, Option
+from ..schema.definition import Option
+from ..schema.kinds import MOST_OPTIONS
 from .scales import Scale, Seen
 from .values import write_number
 

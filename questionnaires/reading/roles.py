@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
 
-from ..schema.definition import MOST_OPTIONS, fold
+from ..schema.definition import fold
+from ..schema.kinds import MOST_OPTIONS
 from ..translating import gettext as _
 from .lexicon import find_step
 from .scales import Seen

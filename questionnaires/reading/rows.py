@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..schema.cells import MARKED, STATES
 from ..schema.definition import fold
-from ..schema.responses import ORIGINS, STATES, Matrix
+from ..schema.responses import ORIGINS, Matrix
 from .tables import Column, Table
 
 # Qualtrics gives a response's type as a word or as a number.
@@ -48,5 +49,5 @@ def read_states(table: Table, column: Column) -> Matrix | None:
     """Why each of the column's cells would be empty."""
     if (states := table.named(f"{column.header}__state")) is None:
         return None
-    codes = {name: code for code, name in STATES.items()}
+    codes = {name: code for code, name in STATES.items() if code != MARKED}
     return np.array([codes.get(fold(value), -1) for value in states.values], dtype=np.int8)[states.cells]

@@ -98,7 +98,7 @@ class RoundForm(forms.Form):
         zone = {"zone": timezone.get_current_timezone_name()}
         self.fields["opens_at"].help_text = _("In your time zone, %(zone)s. Empty means now.") % zone
         self.fields["closes_at"].help_text = _("Empty means when you close it.")
-        if not any(part.scored for part in definition.parts):
+        if not any(part.is_quiz for part in definition.parts):
             del self.fields["practice"]
         if round_:
             del self.fields["names"]

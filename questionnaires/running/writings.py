@@ -17,7 +17,7 @@ class Writing:
 
 def gather_writings(round_: Round) -> dict[str, list[Writing]]:
     """By question code, and sorted by their text: a recognisable one must not lead to its writer's others."""
-    free = [question.code for question in round_.definition.questions if question.kind == "text"]
+    free = [question.code for question in round_.definition.questions if question.kind.is_written]
     found, attempts = defaultdict(list), released(round_)
     for name, comments in attempts.exclude(comments={}).values_list("name", "comments"):
         for code, text in comments.items():

@@ -3,21 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from ..errors import InputError
 from ..translating import gettext as _
-from .definition import (
-    CODE,
-    LANGUAGES,
-    MOST_OPTIONS,
-    MOST_QUESTIONS,
-    NOT_APPLICABLE,
-    RESERVED_CODES,
-    Definition,
-    Question,
-    fold,
-)
+from .definition import CODE, LANGUAGES, MOST_QUESTIONS, RESERVED_CODES, Definition, Question, fold
 
 MOST_PARTS = 30
 LONGEST_TITLE, LONGEST_WORDING, LONGEST_INTRODUCTION = 200, 2000, 10_000
@@ -39,13 +28,30 @@ def check_definition(definition: Definition) -> None:
     _check_codes(question.code for question in definition.questions)
     for question in definition.questions:
         check_question(question)
+    for part in definition.parts:
+        if part.keyed and not part.is_quiz:
+            message = _("“%(part)s” has questions with a right answer, so it cannot be a survey. Move them first.")
+            raise InputError(message % {"part": part.title})
+
+
+def reason_not_to_publish(definition: Definition) -> str:
+    """What a draft may lack, but a version may not; "" if it is ready."""
+    if not definition.questions:
+        return _("Add a question first.")
+    for part in definition.parts:
+        if part.is_quiz and part.questions and not part.keyed:
+            message = _(
+                "“%(part)s” is a quiz, but no question has a right answer. Give one a key, or make it a survey."
+            )
+            return message % {"part": part.title}
+    return ""
 
 
 def check_question(question: Question) -> None:
     _check_text(question.text, LONGEST_WORDING)
     _check_text(question.subscale or "-", LONGEST_TITLE)
     for option in question.options:
-        for text in asdict(option).values():
+        for text in (option.code, option.label):
             _check_text(text, LONGEST_WORDING)
     for text in (*question.skills, *([question.image_alt] if question.image else [])):
         _check_text(text, LONGEST_WORDING)
@@ -55,13 +61,7 @@ def check_question(question: Question) -> None:
         raise InputError(
             _("The key of %(code)s must be one of its options, and it cannot be background.") % {"code": question.code}
         )
-    count = len(question.options)
-    fits = count == 0 if question.kind == "text" else 1 <= count <= MOST_OPTIONS
-    if not fits or len(question.positions.keys() - {NOT_APPLICABLE}) != count:
-        message = _(
-            "Question %(code)s needs 1 to %(most)d options with codes of their own, or none if it is free text."
-        )
-        raise InputError(message % {"code": question.code, "most": MOST_OPTIONS})
+    question.kind.validate(question)
 
 
 def _check_text(text: str, longest: int) -> None:

@@ -3,20 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
-from typing import Literal
 
-MOST_OPTIONS = 30
+from .kinds import SCALE, Kind
+
 MOST_QUESTIONS = 500
 # A code names a column of the exports, beside these and the columns with "__" in their names.
 RESERVED_CODES = frozenset({"attempt", "status", "origin", "version", "seconds", "name", "row", "key", "source"})
 CODE = re.compile(r"[^\W\d_](?:[^\W_]|[.-]|_(?!_)){0,39}")
-# Stored for "does not apply", in place of an option's code.
-NOT_APPLICABLE = "n/a"
-LANGUAGES = {"en": "English", "fi": "Suomi", "es": "Español", "de": "Deutsch", "fr": "Français"}
+LANGUAGES: dict[str, str] = {"en": "English", "fi": "Suomi", "es": "Español", "de": "Deutsch", "fr": "Français"}
 
-Kind = Literal["scale", "choice", "text"]
+MARK_CODES = frozenset({"0", "1"})
+MARK_WORDS = MARK_CODES | {"wrong", "right", "incorrect", "correct"}
+
+
+class PartKind(StrEnum):
+    SURVEY = "survey"
+    QUIZ = "quiz"
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Question:
     code: str
     text: str
     options: tuple[Option, ...] = ()
-    kind: Kind = "scale"
+    kind: Kind = SCALE
     subscale: str = ""
     reversed: bool = False  # counts against its subscale
     background: bool = False
@@ -44,16 +49,29 @@ class Question:
 
     @property
     def ordered(self) -> bool:
-        return self.kind == "scale"
+        return self.kind.is_ordered
 
     @property
     def modelled(self) -> bool:
-        return self.kind != "text" and not self.background
+        return self.kind.is_modelled and not self.background
 
     @property
     def holds_marks(self) -> bool:
         """Whether its answers can be taken as wrong and right already."""
-        return not self.key and self.positions.keys() <= {"0", "1"}
+        return bool(self.options) and not self.key and self.positions.keys() <= MARK_CODES
+
+    @property
+    def awaits_options(self) -> bool:
+        """Whether it is as an import of right and wrong left it. Real options must not take over its codes."""
+        return self.holds_marks and all(fold(option.label) in MARK_WORDS for option in self.options)
+
+    def holds_marks_for(self, later: "Question") -> bool:
+        """Whether its answers say only who got the later question right, and not which option they chose."""
+        return self.holds_marks and not later.positions.keys() <= MARK_CODES
+
+    @cached_property
+    def cells(self) -> dict[str | None, int]:
+        return self.kind.encode(self)
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -67,6 +85,11 @@ class Part:
     title: str
     questions: tuple[Question, ...] = ()
     introduction: str = ""
+    kind: PartKind = PartKind.SURVEY
+
+    @property
+    def is_quiz(self) -> bool:
+        return self.kind == PartKind.QUIZ
 
     @cached_property
     def by_code(self) -> dict[str, Question]:
@@ -75,12 +98,19 @@ class Part:
     @cached_property
     def modelled(self) -> tuple[Question, ...]:
         """The questions that profiles are found in. A quiz has none."""
-        return () if self.scored else tuple(question for question in self.questions if question.modelled)
+        return () if self.is_quiz else tuple(question for question in self.questions if question.modelled)
 
     @cached_property
-    def scored(self) -> tuple[Question, ...]:
-        """A part that has any is a quiz."""
+    def keyed(self) -> tuple[Question, ...]:
+        """The questions that are marked. Only a quiz has any."""
         return tuple(question for question in self.questions if question.key)
+
+    @cached_property
+    def subscales(self) -> dict[str, tuple[Question, ...]]:
+        """Each one's questions, by its name. A quiz can have them too, beside the questions that are marked."""
+        counted = [q for q in self.questions if q.subscale and q.ordered and q.modelled and not q.key]
+        names = dict.fromkeys(question.subscale for question in counted)
+        return {name: tuple(question for question in counted if question.subscale == name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -106,6 +136,12 @@ class Definition:
     def codes(self) -> set[str]:
         """Of its parts and questions, folded."""
         return {fold(code) for code in (*self.by_code, *(part.code for part in self.parts))}
+
+    def find_part(self, code: str) -> Part | None:
+        return next((part for part in self.parts if part.code == code), None)
+
+    def without_empty_parts(self) -> "Definition":
+        return replace(self, parts=tuple(part for part in self.parts if part.questions))
 
 
 MARKS = (Option("0", "wrong"), Option("1", "right"))

@@ -35,7 +35,7 @@ def test_the_questions_can_travel_alone(owner, fitted):
     [
         (lambda data: data.update(format="other"), "not a questionnaire file"),
         (lambda data: data.update(format_version=7), "format version 7"),
-        (lambda data: data["questionnaire"].update(title=3), "$.questionnaire.title"),
+        (lambda data: data["questionnaire"].update(title=3), "$.title"),
         (lambda data: data["questionnaire"].update(language="xx"), "language must be"),
         (lambda data: data["questionnaire"]["parts"][0]["questions"][1].update(code="a1"), "used twice"),
         (lambda data: data["questionnaire"]["parts"][0]["questions"][1].update(code="a b"), "cannot be a code"),

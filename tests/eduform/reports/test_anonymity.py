@@ -5,6 +5,7 @@ import pytest
 from profiles.training import usable_attempts
 from questionnaires.anonymity import safe_groups
 from questionnaires.schema.definition import Question
+from questionnaires.schema.kinds import CHOICE, TEXT
 from tests import factories
 from tests.factories import OPTIONS
 from tests.student import Page, Student, download
@@ -16,9 +17,9 @@ PAGES = ("", "report/", "check/", "wording/", "savings/", "compare/?by=year", "s
 def questionnaire(owner):
     return factories.with_questions(
         owner.user,
-        Question("year", "Year", OPTIONS, "choice", background=True),
+        Question("year", "Year", OPTIONS, CHOICE, background=True),
         Question("q", "Liked it", OPTIONS),
-        Question("essay", "Why?", kind="text"),
+        Question("essay", "Why?", kind=TEXT),
     )
 
 

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from questionnaires.models import Questionnaire
 from questionnaires.schema.definition import Question, number_options
+from questionnaires.schema.kinds import CHOICE
 from tests import factories
 from tests.student import Page
 
@@ -35,7 +36,7 @@ def test_earlier_marks_stay_marks_when_a_question_gains_two_options(owner, in_ed
 
 @pytest.fixture
 def cobalt(owner):
-    question = Question("q1", "Cobalt?", number_options(["Co", "CO", "Cb"]), "choice", key="1")
+    question = Question("q1", "Cobalt?", number_options(["Co", "CO", "Cb"]), CHOICE, key="1")
     return factories.with_questions(owner.user, question)
 
 

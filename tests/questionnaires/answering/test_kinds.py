@@ -12,6 +12,7 @@ from questionnaires.authoring.drafts import editing
 from questionnaires.authoring.publishing import publish
 from questionnaires.models import Attempt, Questionnaire
 from questionnaires.schema.definition import Question
+from questionnaires.schema.kinds import TEXT
 from tests import factories
 from tests.factories import OPTIONS
 from tests.student import Student, download
@@ -24,7 +25,7 @@ def mixed(fitted):
         draft.swap_question("a1", Question("year", "Year", OPTIONS, background=True), draft.question("a1"))
         draft.swap_question("a6", replace(draft.question("a6"), required=True))
         draft.swap_question("a7", replace(draft.question("a7"), always_ask=True, may_not_apply=True))
-        draft.append("a", [Question("essay", "Why?", kind="text", required=True)])
+        draft.append("a", [Question("essay", "Why?", kind=TEXT, required=True)])
     publish(fitted, 2)
     return factories.open_round(Questionnaire.objects.get())
 

@@ -8,6 +8,7 @@ from django_tasks_db.models import DBTaskResult
 from questionnaires.authoring.publishing import find_changes
 from questionnaires.importing import uploads
 from questionnaires.models import Questionnaire, Sample, Upload
+from questionnaires.schema.kinds import CHOICE
 from tests import factories
 from tests.student import Page
 
@@ -131,7 +132,7 @@ def test_a_spreadsheet_gives_imported_questions_their_words_and_adds_others(owne
     questionnaire = Questionnaire.objects.get()
     x, new = questionnaire.draft.by_code["x"], questionnaire.draft.parts[1].questions[0]
     assert (x.text, x.options[1].label, x.subscale, x.reversed) == ("I plan.", "Yes", "Order", True)
-    assert (new.key, new.skills, new.kind) == ("12", ("Adding", "Carrying"), "choice")
+    assert (new.key, new.skills, new.kind) == ("12", ("Adding", "Carrying"), CHOICE)
     assert find_changes(questionnaire).reworded == find_changes(questionnaire).broken == []
 
 
