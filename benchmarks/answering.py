@@ -22,8 +22,8 @@ BUSY_STUDENTS, BUSY_SECONDS, TURNS = 16, 5, 3
 CLASS, THINKING, CLASS_SECONDS = 1000, (5, 10), 30
 LONG_FIT = """
 from profiles import jobs
-from profiles.families import mixture as model
-jobs.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles=list(range(8, 21)), starts=1000, choose=8))
+from profiles.families.protocol import FitOptions
+jobs.start_fit(Questionnaire.objects.get(), FitOptions(profiles=list(range(8, 21)), starts=1000, choose=8))
 """
 
 

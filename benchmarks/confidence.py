@@ -10,13 +10,14 @@ from time import perf_counter
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from profiles.engine import api
 from profiles.engine.core.arrays import MISSING, Floats, Ints, entropy, join_records, wilson_interval
 from profiles.engine.core.questioning import Rule, assess, choose_chunks
 from profiles.engine.core.replay import replay
 from profiles.engine.mixture.calibrating import explore
 from profiles.engine.mixture.dryrun import Trial, adaptive_curve, form_curve, serve
-from profiles.families.mixture import FitOptions, Model, Stopping, fit_model
-from questionnaires.schema.responses import Responses
+from profiles.engine.mixture.fitted import FittedMixture
+from profiles.engine.mixture.search import DEFAULT_PROFILES
 
 from .common import data_parser, in_parallel, judged, load, print_table
 
@@ -51,10 +52,8 @@ def run_fold(path: Path, profiles: int | None, repeat: int, fold: int) -> Fold:
     order = np.random.default_rng(repeat).permutation(len(responses.answers))
     test = responses.answers[order[fold::FOLDS][:MOST_TESTED]]
     train = responses.answers[rng.permutation(np.delete(order, slice(fold, None, FOLDS)))]
-    options = FitOptions(profiles=[profiles]) if profiles else FitOptions()
     model, small = (
-        fit_model(Responses(responses.questions, rows), options, Stopping()).model
-        for rows in (train, train[:SMALL_SAMPLE])
+        api.fit(rows, responses.sizes, profiles=profiles or DEFAULT_PROFILES) for rows in (train, train[:SMALL_SAMPLE])
     )
     truth = model.mixture.classify(test)
     ours, raw = (
@@ -75,12 +74,12 @@ def run_fold(path: Path, profiles: int | None, repeat: int, fold: int) -> Fold:
     )
 
 
-def stops(model: Model, rule: Rule, test: Ints) -> Stops:
+def stops(model: FittedMixture, rule: Rule, test: Ints) -> Stops:
     result = replay(model.predictor, rule, test)
     return Stops(result.asked, result.pages, result.confidence, 1.0 * (result.profile == model.mixture.classify(test)))
 
 
-def prediction_errors(model: Model, train: Ints, test: Ints) -> Floats:
+def prediction_errors(model: FittedMixture, train: Ints, test: Ints) -> Floats:
     """After the third of the form that the adaptive questioning asks first."""
     third = test.shape[1] // 3
     shown = replay(model.predictor, Rule(minimum=third, maximum=third), test).answers
@@ -90,7 +89,7 @@ def prediction_errors(model: Model, train: Ints, test: Ints) -> Floats:
     return np.array([((guess - test)[hidden] ** 2).sum() for guess in guesses])
 
 
-def kl_shares(model: Model, test: Ints, rng: np.random.Generator) -> Floats:
+def kl_shares(model: FittedMixture, test: Ints, rng: np.random.Generator) -> Floats:
     """Somewhere on each way to the stop: the exact expected KL of the chosen question, and of the best one.
 
     The exact one tries every option of every question, and asks the predictor what it would then believe.
@@ -164,7 +163,7 @@ def report(name: str, rows: int, folds: list[Fold]) -> tuple[list[str], list[str
 def time_chunks(path: Path) -> str:
     """Every page of some attempts, one respondent at a time, as the web page does it."""
     responses = load(path)
-    model, times = fit_model(responses, FitOptions(profiles=[8]), Stopping()).model, []
+    model, times = api.fit(responses.answers, responses.sizes, profiles=8), []
     for row in responses.answers[:40]:
         answers, asked = np.full((1, len(row)), MISSING, dtype=np.int8), np.zeros((1, len(row)), dtype=bool)
         while True:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from profiles.engine import api
 from profiles.engine.core.arrays import Floats
 from profiles.engine.core.replay import replay
-from profiles.families.mixture import FitOptions, Stopping, fit_model
 from questionnaires.schema.responses import Responses
 
 from .common import data_parser, in_parallel, load, print_table
@@ -30,8 +30,7 @@ def simulate(responses: Responses, full_form_share: float, seed: int, profiles: 
     known, *groups, test = np.split(rows, ends)
     adaptive, figures = np.zeros(len(known), dtype=bool), []
     for group in (*groups, None):
-        training = Responses(responses.questions, known, adaptive)
-        model = fit_model(training, FitOptions(profiles=[profiles], starts=10, seed=seed), Stopping()).model
+        model = api.fit(known, responses.sizes, profiles=profiles, starts=10, seed=seed, adaptive=adaptive)
         result = replay(model.predictor, model.rule, test)
         agreed = result.profile == model.mixture.classify(test)
         figures.append([result.asked.mean(), agreed.mean(), result.confidence.mean()])

@@ -6,29 +6,32 @@ from time import perf_counter
 
 import numpy as np
 
-from eduform.management.marks import mark, read_qmatrix
+from eduform.management.reading import named_file
 from profiles.engine.core.replay import replay
 from profiles.engine.quiz import study
+from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
 from profiles.engine.quiz.scoring import RULE
 from profiles.engine.simulation.faithfulness import run_study
 from profiles.engine.simulation.methods import METHODS
-from profiles.families.quiz import QuizSettings, fit_quiz
+from questionnaires.reading.marks import mark, read_qmatrix
 
 from .common import data_parser, in_parallel, judged, load, print_table
 
 
 def run(path: Path) -> tuple[list[str], list[str], float]:
     responses, qmatrix = load(path), path.with_suffix(".qmatrix.csv")
-    questions, marks = mark(responses, path.with_suffix(".items.csv") if responses.sizes.max() > 2 else None)
+    skills = named_file(qmatrix) if qmatrix.exists() else None
+    marked = mark(responses, named_file(path.with_suffix(".items.csv")) if responses.sizes.max() > 2 else None)
+    questions, marks = marked.questions, marked.marks(marked.questions)
     held_out = []
     for train, test in study.split(marks, seed=1):
-        scorer, test = fit_quiz(questions, train, QuizSettings()).scorer, test[(test >= 0).all(axis=1)]
+        scorer, test = fit_quiz(train[(train >= 0).any(axis=1)], QuizSettings()).scorer, test[(test >= 0).all(axis=1)]
         result = replay(scorer, RULE, test)
         (low, high), full = scorer.believe(result.answers).interval, test.sum(axis=1)
         held_out.append(np.column_stack([result.asked, high - low, (low <= full) & (full <= high)]))
     asked, width, coverage = np.vstack(held_out).mean(axis=0)
     started = perf_counter()
-    gain = run_study(marks, read_qmatrix(qmatrix, questions)[1] if qmatrix.exists() else None).gain
+    gain = run_study(marks, read_qmatrix(skills, questions)[1] if skills else None).gain
     real = gain["real"]
     return (
         [

@@ -13,7 +13,7 @@ import time
 from django.test import Client
 from benchmarks.common import generate_answers
 from questionnaires.answering.journey import Journey, Submission
-from questionnaires.answering.records import Action
+from questionnaires.schema.attempts import Action
 from questionnaires.running.rounds import open_round
 first = Round.objects.get()
 second = open_round(first.questionnaire, name="Other", named=True)

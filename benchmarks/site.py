@@ -14,8 +14,8 @@ from .postgres import fresh_database
 # Makes a questionnaire of simulated five-point questions, fits it, and prints its named round's path.
 SEED = """
 from benchmarks.common import generate_answers
-from profiles import jobs, naming
-from profiles.families import mixture as model
+from profiles import catalogue, jobs
+from profiles.families.protocol import FitOptions, Words
 from questionnaires.schema import definition as d, responses
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.running.rounds import open_round
@@ -27,8 +27,8 @@ owner = User.objects.create_user("owner")
 made = create_questionnaire(d.Definition("Load", (d.Part("p", "Part", questions),)), owner_id=owner.pk)
 sample = responses.Responses(questions, generate_answers({rows}, {questions}))
 Sample.pack(sample, numpy.arange({rows}), name="simulated").attach(made)
-jobs.run_fit(jobs.start_fit(made, model.FitOptions(profiles=[8], starts=4)).pk)
-naming.name_profiles(made.stored_models.get(), [{{"name": f"Kind {{n}}", "explanation": "Words."}} for n in range(8)])
+jobs.run_fit(jobs.start_fit(made, FitOptions(profiles=[8], starts=4)).pk)
+catalogue.name_profiles(made.stored_models.get(), [Words(f"Kind {{n}}", "Words.") for n in range(8)])
 print(open_round(made, name="Load", named=True).student_path)
 """
 

@@ -21,8 +21,8 @@ samples.import_sample(upload, found, title="T", parts={{}})
 """
 FIT = """
 from profiles import jobs
-from profiles.families import mixture as model
-jobs.run_fit(jobs.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles=[8], starts=2)).pk)
+from profiles.families.protocol import FitOptions
+jobs.run_fit(jobs.start_fit(Questionnaire.objects.get(), FitOptions(profiles=[8], starts=2)).pk)
 """
 
 

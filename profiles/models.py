@@ -1,29 +1,33 @@
-from dataclasses import replace
-from functools import lru_cache
-from uuid import uuid4
+from functools import cached_property, lru_cache
+from typing import Any
 
+import msgspec
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import Questionnaire, Version, load_definition
-from questionnaires.schema.definition import Definition, Part
+from questionnaires.schema.definition import Part
 
-from .families import mixture_data as modelfile
-from .families import quiz_data as quizfile
-from .families.mixture import Model
-from .families.quiz import Quiz
-from .families.sentences import summary
+from .families.protocol import FitOptions, Model, Words, are_named, list_names
+from .families.registry import read_model
+
+
+class FitAction(models.TextChoices):
+    FIND = "find", _("Find models in the responses")
+    TUNE = "tune", _("Check other settings for a model")
+    # These two need no job, and are done as soon as they are recorded.
+    THEORY = "theory", _("Define profiles from theory")
+    UPLOAD = "upload", _("Take a model from a questionnaire file")
 
 
 class FitStatus(models.TextChoices):
-    QUEUED = "queued", gettext_lazy("Waiting")
-    RUNNING = "running", gettext_lazy("Running")
-    DONE = "done", gettext_lazy("Done")
-    FAILED = "failed", gettext_lazy("Failed")
-    CANCELLED = "cancelled", gettext_lazy("Cancelled")
+    QUEUED = "queued", _("Waiting")
+    RUNNING = "running", _("Running")
+    DONE = "done", _("Done")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
 
 
 UNDER_WAY = [FitStatus.QUEUED, FitStatus.RUNNING]
@@ -33,25 +37,35 @@ class FitQuerySet(models.QuerySet["Fit"]):
     def under_way(self) -> "FitQuerySet":
         return self.filter(status__in=UNDER_WAY)
 
+    def unmended(self) -> "FitQuerySet":
+        """Those that failed, were not dismissed, and have not been tried again since."""
+        later = Fit.objects.filter(questionnaire=models.OuterRef("questionnaire"), pk__gt=models.OuterRef("pk"))
+        again = later.filter(models.Q(part="") | models.Q(part=models.OuterRef("part")))
+        return self.filter(
+            ~models.Exists(again.exclude(status=FitStatus.CANCELLED)), status=FitStatus.FAILED, seen=False
+        )
+
 
 class Fit(models.Model):
-    """One background job, which finds the profiles of every part or of one."""
+    """How models or their settings came about, and the job that does it."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="fits")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="fits")
-    part = models.CharField(max_length=40, blank=True)
-    options = models.JSONField()  # empty where the profiles came from theory or from a file
+    action = models.CharField(max_length=10, choices=FitAction, default=FitAction.FIND)
+    part = models.CharField(max_length=40, blank=True)  # empty for every part
     with_attempts = models.BooleanField(default=False)
     data_until = models.DateTimeField(default=timezone.now)  # later samples and attempts are left out
-    # With these, the job keeps the base's profiles and only recalibrates them for another rule.
-    base = models.ForeignKey("StoredModel", models.CASCADE, null=True, related_name="+")
-    stopping = models.JSONField(default=dict)
+    options = models.JSONField(default=dict)  # to find: the FitOptions
+    tuned = models.ForeignKey("StoredModel", models.CASCADE, null=True, related_name="+")  # to tune: the model
+    settings = models.JSONField(default=dict)  # to tune: its family's settings
+
     status = models.CharField(max_length=10, choices=FitStatus, default=FitStatus.QUEUED)
     # Counts the workers that have taken the job. Only the latest may write to it.
     run = models.PositiveSmallIntegerField(default=0)
     progress = models.FloatField(default=0)
     heartbeat = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)
+    seen = models.BooleanField(default=False)  # whether its failure was dismissed
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = FitQuerySet.as_manager()
@@ -73,34 +87,31 @@ class Fit(models.Model):
     def is_under_way(self) -> bool:
         return self.status in UNDER_WAY
 
+    @property
+    def fit_options(self) -> FitOptions:
+        return msgspec.convert(self.options, FitOptions)
+
 
 class StoredModelQuerySet(models.QuerySet["StoredModel"]):
     def light(self) -> "StoredModelQuerySet":
-        """Without the parameters, which `StoredModel.model` loads once for each process."""
-        return self.defer("content")
+        """Without the estimates, which `load_model` reads once for each process."""
+        newest = Tuning.objects.filter(stored_model=models.OuterRef("pk")).order_by("-pk").values("pk")[:1]
+        return self.defer("content").annotate(pin=models.Subquery(newest))
 
 
 class StoredModel(models.Model):
-    """A part's model. Its content never changes; the teacher's words for its profiles stand beside it."""
+    """A part's model, of any family. Its content never changes; its words and tunings stand beside it."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="stored_models")
     fit = models.ForeignKey(Fit, models.CASCADE, related_name="stored_models")
     part = models.CharField(max_length=40)
-    # Models that differ only in their rule for stopping have the same profiles, and share this.
-    lineage = models.UUIDField(default=uuid4)
-    in_use = models.BooleanField(default=False)  # for attempts that start from now on
     simulated = models.BooleanField(default=False)  # fitted on simulated respondents
-    texts = models.JSONField(default=list)  # each profile's name and explanation, once the teacher gave any
-    content = models.JSONField()
+    content = models.JSONField()  # a model file
+    texts = models.JSONField(default=list)  # the Words for each profile, once the teacher gave any
+    # When it was last put in use. An attempt gets the latest chosen that suits its round's version.
+    chosen_at = models.DateTimeField(null=True, blank=True)
 
     objects = StoredModelQuerySet.as_manager()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["questionnaire", "part"], condition=models.Q(in_use=True), name="one_model_in_use"
-            )
-        ]
 
     def __str__(self) -> str:
         return f"Model {self.pk}"
@@ -108,79 +119,52 @@ class StoredModel(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("show_model", args=[self.pk])
 
-    @property
-    def model(self) -> Model:
-        return load_model(self.pk)
+    @cached_property
+    def pin(self) -> int:
+        """The id of the tuning that new attempts get."""
+        return self.tunings.values_list("pk", flat=True).latest("pk")
 
     @property
-    def fitted_part(self) -> Part:
-        return next(part for part in load_definition(self.fit.version_id).parts if part.code == self.part)
+    def model(self) -> Model[Any]:
+        return load_model(self.pin)
 
     @property
-    def summary(self) -> str:
-        return summary(self.model)
+    def words(self) -> list[Words]:
+        return [Words(**text) for text in self.texts]
 
     @property
     def names(self) -> list[str]:
-        return [
-            (self.texts[index]["name"] if self.texts else "") or _("Profile %(number)d") % {"number": index + 1}
-            for index in range(self.model.profiles)
-        ]
+        return list_names(self.words, self.model.profiles)
 
     @property
-    def is_confirmed(self) -> bool:
-        """Students are told their profile only once every profile has the teacher's name for it."""
-        return bool(self.texts) and all(text["name"] for text in self.texts)
+    def is_named(self) -> bool:
+        return are_named(self.words)
 
     @property
-    def worded(self) -> Model:
-        """The model, with its questions as they are now worded and grouped."""
-        now = self.questionnaire.definition.by_code
-        return replace(
-            self.model,
-            questions=tuple(now[q.code] if q.code in now and now[q.code].modelled else q for q in self.model.questions),
-        )
+    def needs_names(self) -> bool:
+        return self.model.profiles > 1 and not self.is_named
 
-    def explanation(self, index: int) -> str:
-        return self.texts[index]["explanation"] if self.texts else ""
-
-
-@lru_cache(maxsize=128)
-def load_model(pk: int) -> Model:
-    return modelfile.from_data(StoredModel.objects.values_list("content", flat=True).get(pk=pk))
+    @cached_property
+    def latest_part(self) -> Part:
+        """Its part as last published or, if that is gone or no longer suits it, as it was fitted."""
+        part = self.questionnaire.definition.find_part(self.part)
+        if part and self.model.suits(part):
+            return part
+        return next(part for part in load_definition(self.fit.version_id).parts if part.code == self.part)
 
 
-class StoredQuiz(models.Model):
-    """A quiz part's model. It never changes, and new attempts get the newest."""
+class Tuning(models.Model):
+    """A model's settings, with the calibration and the dry run that go with them. It never changes, so an
+    attempt that has pinned it keeps them."""
 
-    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="stored_quizzes")
-    part = models.CharField(max_length=40)
-    simulated = models.BooleanField(default=False)
-    content = models.JSONField()
+    stored_model = models.ForeignKey(StoredModel, models.CASCADE, related_name="tunings")
+    content = models.JSONField(default=dict)  # the fields of the model file that it replaces
 
     def __str__(self) -> str:
-        return f"Quiz model {self.pk}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("show_quiz", args=[self.pk])
-
-    @property
-    def quiz(self) -> Quiz:
-        return load_quiz(self.pk)
+        return f"Tuning {self.pk}"
 
 
 @lru_cache(maxsize=128)
-def load_quiz(pk: int) -> Quiz:
-    return quizfile.from_data(StoredQuiz.objects.values_list("content", flat=True).get(pk=pk))
-
-
-def quizzes_in_use(questionnaire_id: int, definition: Definition) -> dict[str, int]:
-    """Their ids, by part code."""
-    parts = [part for part in definition.parts if part.keyed]
-    stored = StoredQuiz.objects.filter(questionnaire_id=questionnaire_id).order_by("pk")
-    newest = dict(stored.values_list("part", "pk")) if parts else {}
-    return {
-        part.code: newest[part.code]
-        for part in parts
-        if part.code in newest and load_quiz(newest[part.code]).suits(part)
-    }
+def load_model(pin: int) -> Model[Any]:
+    fitted, tuned = Tuning.objects.values_list("stored_model__content", "content").get(pk=pin)
+    return read_model(fitted | tuned)

@@ -11,15 +11,21 @@ ATTRIBUTES = frozenset(
     "accent accentunder columnalign display displaystyle fence form linethickness lspace mathvariant maxsize minsize"
     " movablelimits notation rspace scriptlevel stretchy width".split()
 )
+# A formula of up to this many symbols fits a phone. A longer one may have to scroll.
+ALWAYS_FITS = 12
 SIGNS, BEFORE_A_SIGN = frozenset("−+±"), frozenset("([{=≠<>≤≥≈,;×·⋅÷/−+")
 
 
 def to_mathml(latex: str, delimiter: str) -> str:
     """What cannot be converted is shown as it was typed."""
     try:
-        return _serialise(convert_to_element(latex.strip(), display="block" if delimiter == "$$" else "inline"))
+        formula = convert_to_element(latex.strip(), display="block" if delimiter == "$$" else "inline")
     except Exception:  # The library's errors share no base class.
         return html.escape(delimiter + latex + delimiter)
+    if len(html.unescape("".join(formula.itertext()))) <= ALWAYS_FITS:
+        return _serialise(formula)
+    # Whatever scrolls must take the focus, or a keyboard cannot reach its end.
+    return f'<span class="formula" tabindex="0">{_serialise(formula)}</span>'
 
 
 def _mark_signs(element: Element) -> None:

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 from django.test import Client
+from django.utils.crypto import salted_hmac
 from hypothesis import settings
 
-from profiles.families.mixture import fit_model
-from profiles.models import load_model, load_quiz
+from profiles.families.mixture import MixtureModel
+from profiles.models import load_model
 from questionnaires.models import Role, load_definition
 from tests import factories
 
@@ -38,7 +39,18 @@ def _forget_rows_of_other_tests():
     """A rolled-back database gives its ids out again."""
     load_definition.cache_clear()
     load_model.cache_clear()
-    load_quiz.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def _seeded_attempts(monkeypatch):
+    """An attempt's token decides its draws. Here it follows from the order in which students start, and not
+    from a random nonce or from a round's id, which on PostgreSQL depends on the tests before."""
+    numbers = {}
+
+    def in_order(salt, value, **options):
+        return salted_hmac(salt, str(numbers.setdefault(value, len(numbers))), secret="seed", **options)
+
+    monkeypatch.setattr("questionnaires.answering.starting.salted_hmac", in_order)
 
 
 @pytest.fixture(autouse=True)
@@ -88,13 +100,15 @@ def questionnaire(owner):
 def fitted(questionnaire, monkeypatch):
     """The sample is always the same, so each part is fitted once for all tests."""
 
-    def fit_once(responses, *arguments):
-        if responses.questions not in FITTED:
-            FITTED[responses.questions] = fit_model(responses, *arguments)
-        return FITTED[responses.questions]
+    fit = MixtureModel.fit
+
+    def fit_once(questions, *arguments):
+        if questions not in FITTED:
+            FITTED[questions] = fit(questions, *arguments)
+        return FITTED[questions]
 
     with monkeypatch.context() as patch:
-        patch.setattr("profiles.jobs.fit_model", fit_once)
+        patch.setattr(MixtureModel, "fit", fit_once)
         factories.fit_and_name(questionnaire)
     return questionnaire
 

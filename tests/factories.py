@@ -6,12 +6,14 @@ from functools import cache
 
 import numpy as np
 
+from profiles.catalogue import Catalogue, adopt_model, name_profiles
 from profiles.engine.core.arrays import option_mask
 from profiles.engine.mixture.categorical import Mixture
-from profiles.families.mixture import FitOptions
-from profiles.families.quiz import QuizSettings, fit_quiz
+from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
+from profiles.families.protocol import FitOptions, Words
+from profiles.families.quiz import QuizModel
 from profiles.jobs import run_fit, start_fit
-from profiles.naming import name_profiles
+from profiles.models import FitAction
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.models import Sample
 from questionnaires.running import rounds
@@ -88,9 +90,7 @@ def fit(questionnaire, **options):
 
 def fit_and_name(questionnaire):
     for stored in fit(questionnaire).stored_models.all():
-        name_profiles(
-            stored, [{"name": name, "explanation": f"You answer {name.lower()}."} for name in ("Low", "High")]
-        )
+        name_profiles(stored, [Words(name, f"You answer {name.lower()}.") for name in ("Low", "High")])
 
 
 def to_csv(rows, **dialect):
@@ -120,4 +120,14 @@ def quiz_questions(count=16):
 
 @cache
 def small_quiz():
-    return fit_quiz(quiz_questions(), ladder_marks(400, np.random.default_rng(0)), QuizSettings())
+    return QuizModel(quiz_questions(), fit_quiz(ladder_marks(400, np.random.default_rng(0)), QuizSettings()))
+
+
+def adopt_quiz(questionnaire, part="p"):
+    return adopt_model(questionnaire, part, small_quiz(), action=FitAction.UPLOAD)
+
+
+def in_use(questionnaire, part="a"):
+    """Read afresh, as a page would."""
+    questionnaire = type(questionnaire).objects.get(pk=questionnaire.pk)
+    return Catalogue(questionnaire.pk).in_use(questionnaire.definition.find_part(part))

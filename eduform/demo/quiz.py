@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from profiles.families import quiz_data as quizfile
-from profiles.families.quiz import QuizSettings, fit_quiz
-from profiles.models import StoredQuiz
+from profiles.catalogue import adopt_model
+from profiles.engine.quiz.fitted import QuizSettings
+from profiles.families.protocol import FitOptions
+from profiles.families.quiz import QuizModel
+from profiles.models import FitAction
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.models import Origin, Sample
 from questionnaires.running.rounds import open_round
@@ -57,8 +59,8 @@ def seed_quiz(owner_id: int) -> None:
     marked = Responses(tuple(Question(question.code, question.text, MARKS) for question in questions), marks)
     simulated = ORIGINS.index(Origin.SIMULATED)
     Sample.pack(marked, np.arange(1, STUDENTS + 1), origins=simulated, name="Simulated students").attach(questionnaire)
-    content = quizfile.to_data(fit_quiz(questions, marks, QuizSettings(variety=3)))
-    StoredQuiz.objects.create(questionnaire=questionnaire, part="algebra", simulated=True, content=content)
+    model = QuizModel.fit(tuple(questions), [marked], FitOptions(), QuizSettings(variety=3))
+    adopt_model(questionnaire, "algebra", model, action=FitAction.FIND, simulated=True)
     open_round(questionnaire, name="As a test", named=True)
     open_round(questionnaire, name="For practice", named=True, practice=True)
 

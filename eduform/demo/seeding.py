@@ -6,15 +6,18 @@ from django.utils.crypto import salted_hmac
 from scipy.optimize import linear_sum_assignment
 
 from eduform.accounts.models import User
-from profiles.families.mixture import FitOptions, Model, Stopping, fit_model
-from profiles.jobs import adopt_model
+from profiles.catalogue import adopt_model
+from profiles.engine.mixture.fitted import Stopping
+from profiles.families.mixture import MixtureModel
+from profiles.families.protocol import FitOptions, Words
+from profiles.models import FitAction
 from questionnaires.answering.journey import Journey, Submission
-from questionnaires.answering.records import Action
 from questionnaires.answering.saving import digest
 from questionnaires.authoring.presets import preset_labels
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
 from questionnaires.running.rounds import open_round
+from questionnaires.schema.attempts import Action
 from questionnaires.schema.definition import Definition, Part, Question, number_options
 from questionnaires.schema.responses import ORIGINS, Matrix, Responses
 
@@ -57,9 +60,11 @@ def _seed() -> User:
     for outline, part, (answers, truth) in zip(content.OUTLINES, definition.parts, simulated, strict=True):
         # There are names for only so many profiles.
         options = FitOptions(profiles=tuple(range(1, len(outline.archetypes) + 1)))
-        model = fit_model(responses.aligned(part.modelled), options, Stopping()).model
-        texts = _name(model, outline, answers, truth)
-        adopt_model(questionnaire, outline.code, model, options=options, simulated=True, texts=texts)
+        model = MixtureModel.fit(part.modelled, [responses], options, Stopping())
+        words = _name(model, outline, answers, truth)
+        adopt_model(
+            questionnaire, outline.code, model, action=FitAction.FIND, options=options, simulated=True, words=words
+        )
     _simulate_round(questionnaire, responses.questions, rng)
     open_round(questionnaire, name="Try it yourself", named=True)
     seed_quiz(teacher.pk)
@@ -124,8 +129,8 @@ def _simulate(outline: content.Outline) -> tuple[Matrix, np.ndarray]:
     return np.digitize(leaning, [-1.5, -0.5, 0.3, 1.4]).astype(np.int8), truth
 
 
-def _name(model: Model, outline: content.Outline, answers: Matrix, truth: np.ndarray) -> list[dict[str, str]]:
+def _name(model: MixtureModel, outline: content.Outline, answers: Matrix, truth: np.ndarray) -> list[Words]:
     """Each profile takes the name of the archetype that it shares most members with."""
-    shared = model.mixture.posterior(answers).T @ np.eye(len(outline.archetypes))[truth]
+    shared = model.fitted.mixture.posterior(answers).T @ np.eye(len(outline.archetypes))[truth]
     matched = [outline.archetypes[index] for index in linear_sum_assignment(shared, maximize=True)[1]]
-    return [{"name": each.name, "explanation": each.explanation} for each in matched]
+    return [Words(each.name, each.explanation) for each in matched]

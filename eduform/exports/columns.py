@@ -47,6 +47,7 @@ NUMBERS = {
     "clear": "1 if that profile stands out",
     "confidence": "The probability that the full form would give that profile",
     "clarity": "The mixture's own posterior for that profile",
+    "adaptive": "1 if this part's questions were chosen by the answers, 0 if all were put in order",
     "asked": "How many questions were put",
     "pages": "How many pages were served",
     "stop_answered": "How many had been answered when the stop was last offered",
@@ -82,18 +83,10 @@ def numbered(prefix: str, count: int, description: str) -> list[ExportColumn]:
     return [ExportColumn(f"{prefix}{number}", f"{description} {number}", True) for number in range(1, count + 1)]
 
 
-def option_cells(question: Question, *, labels: bool) -> list[str] | list[int]:
-    """What stands for each option. Codes that are all whole numbers are written as numbers."""
-    if labels:
-        return [option.label for option in question.options]
-    codes = list(question.positions)
-    is_plain = all(code.removeprefix("-").isdecimal() and str(int(code)) == code and len(code) < 10 for code in codes)
-    return list(map(int, codes)) if is_plain else codes
-
-
 def answer_column(question: Question, *, labels: bool) -> ExportColumn:
-    cells = option_cells(question, labels=labels)
-    meanings = dict(zip(cells, (option.label for option in question.options), strict=True))
-    return ExportColumn(
-        question.code, question.text, bool(cells) and isinstance(cells[0], int), meanings, question.ordered
-    )
+    kind = question.kind
+    meanings: dict[object, str] = {
+        kind.export(question, option.code, labels=labels): option.label for option in question.options
+    }
+    numeric = kind.exports_numbers(question, labels=labels)
+    return ExportColumn(question.code, question.text, numeric, meanings, question.ordered)

@@ -1,22 +1,27 @@
 """What is exported: a round, a sample or a whole questionnaire, as batches of respondents."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
+from profiles.catalogue import Catalogue
 from profiles.engine.core.arrays import Progress, ignore_progress
+from profiles.families.protocol import Judge
 from profiles.models import StoredModel
 from questionnaires.anonymity import reason_to_withhold, released, safe_groups
 from questionnaires.errors import InputError
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
+from questionnaires.schema.attempts import AttemptState
 from questionnaires.schema.cells import WITHHELD
-from questionnaires.schema.definition import Definition, Part
-from questionnaires.schema.responses import Responses, to_cells
+from questionnaires.schema.definition import Definition, Part, Question, merge_definitions
+from questionnaires.schema.responses import Responses, to_responses
 
-from ..reports.group import Group, Models
+from ..reports.respondents import Respondents, find_speaker
+from ..reports.subscales import Scores, find_subscales, score
 from .writing import Cell
 
 BATCH = 1000
@@ -24,47 +29,53 @@ BATCH = 1000
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    group: Group
+    respondents: Respondents  # with the version that asked them
     identity: dict[str, Sequence[Cell]]  # the columns that say whose each row is
-    attempts: Sequence[Attempt] = ()  # none for a sample
     anonymous: bool = False
 
     def __len__(self) -> int:
-        return len(self.group.cells)
+        return len(self.respondents)
+
+    @cached_property
+    def scores(self) -> dict[tuple[str, str], Scores]:
+        """By the part's code and the subscale's name."""
+        found = score(self.respondents, find_subscales(self.respondents.definition))
+        return {(each.subscale.part.code, each.subscale.name): each for each in found}
 
 
 class RoundSource:
+    """Its attempts are fixed at the start, so that one that begins during a download cannot bring a model
+    for which there are no columns."""
+
     def __init__(self, round_: Round) -> None:
-        self.round, self.definition, self.attempts = round_, round_.definition, released(round_)
-        self.version = round_.version.number
-        # Fixed now, so that an attempt that begins during a download cannot bring a model without columns.
-        self.references = set(self.attempts.values_list("guide_reference", flat=True).distinct())
+        self.round, self.definition, self.version = round_, round_.definition, round_.version.number
+        self.attempts = released(round_)
         self.background = [] if round_.named else [q.code for q in self.definition.with_options if q.background]
+        self.pins: set[tuple[str, int | None]] = set()
+        backgrounds = {}
+        for pk, state in self.attempts.values_list("pk", "state").iterator(BATCH):
+            backgrounds[pk] = self._background(state)
+            self.pins.update((code, route.asking.pin) for code, route in state.routes.items())
+        self.ids, self.rows = backgrounds.keys(), len(backgrounds)
+        self.safe_backgrounds = safe_groups(backgrounds.values())
 
-    @cached_property
-    def rows(self) -> int:
-        return self.attempts.count()
-
-    @cached_property
-    def safe_backgrounds(self) -> set[tuple[str | None, ...]]:
-        rows = self.attempts.values_list("answers", flat=True).iterator(BATCH) if self.background else ()
-        return safe_groups(tuple(map(answers.get, self.background)) for answers in rows)
-
-    def batches(self, models: Models, *, with_log: bool) -> Iterator[Batch]:
+    def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
         """Shuffled, since the attempts' ids are random."""
-        attempts = self.attempts.filter(guide_reference__in=self.references).order_by("pk")
-        found = attempts.defer("comments", *[] if with_log else ["log"]).iterator(BATCH)
-        while batch := list(islice(found, BATCH)):
-            group = models.gather(self.definition, self._cells(batch), [each.guide_reference for each in batch])
-            yield Batch(group, self._identity(batch), batch, anonymous=not self.round.named)
+        found = (attempt for attempt in self.attempts.order_by("pk").iterator(BATCH) if attempt.pk in self.ids)
+        while attempts := list(islice(found, BATCH)):
+            states = [attempt.state for attempt in attempts]
+            respondents = Respondents(self.definition, self._responses(states), catalogue, states)
+            yield Batch(respondents, self._identity(attempts), anonymous=not self.round.named)
 
-    def _cells(self, attempts: list[Attempt]) -> Responses:
-        questions = self.definition.with_options
-        cells = to_cells(questions, [attempt.answers for attempt in attempts])
-        if self.background:
-            rare = [tuple(map(each.answers.get, self.background)) not in self.safe_backgrounds for each in attempts]
-            cells[np.outer(rare, [question.code in self.background for question in questions])] = WITHHELD
-        return Responses(questions, cells)
+    def _background(self, state: AttemptState) -> tuple[str | None, ...]:
+        return tuple(map(state.answers.get, self.background))
+
+    def _responses(self, states: list[AttemptState]) -> Responses:
+        responses = to_responses(self.definition.with_options, [state.answers for state in states])
+        is_rare = [self._background(state) not in self.safe_backgrounds for state in states]
+        is_background = [question.code in self.background for question in responses.questions]
+        responses.answers[np.outer(is_rare, is_background).astype(bool)] = WITHHELD
+        return responses
 
     def _identity(self, attempts: list[Attempt]) -> dict[str, Sequence[Cell]]:
         return {
@@ -78,18 +89,17 @@ class RoundSource:
 
 
 class SampleSource:
-    references = frozenset([""])
-
     def __init__(self, sample: Sample) -> None:
-        self.sample, self.definition, self.rows = sample, sample.version.definition, sample.rows
-        self.version = sample.version.number
+        self.sample, self.definition, self.version = sample, sample.definition, sample.version.number
+        self.rows = sample.rows
+        self.pins: set[tuple[str, int | None]] = {(part.code, None) for part in self.definition.parts}
 
-    def batches(self, models: Models, *, with_log: bool) -> Iterator[Batch]:
-        sample, stored = self.sample, self.sample.cells
-        questions, cells, lines, origins = stored.questions, stored.answers, sample.lines, sample.origins
-        for start in range(0, 0 if with_log else sample.rows, BATCH):
+    def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
+        sample, cells = self.sample, self.sample.cells
+        lines, origins = sample.lines, sample.origins
+        for start in range(0, sample.rows, BATCH):
             block = slice(start, start + BATCH)
-            count = len(cells[block])
+            count = len(lines[block])
             identity: dict[str, Sequence[Cell]] = {
                 "attempt": [f"s{sample.pk}r{line}" for line in lines[block].tolist()],
                 "source": [sample.name] * count,
@@ -98,63 +108,87 @@ class SampleSource:
                 "origin": origins[block].tolist(),
                 "version": [self.version] * count,
             }
-            yield Batch(models.gather(self.definition, Responses(questions, cells[block]), [""] * count), identity)
+            yield Batch(Respondents(self.definition, cells.taking(block), catalogue), identity)
+
+
+Source = RoundSource | SampleSource
+
+
+@dataclass(frozen=True)
+class Speaking:
+    """A model that speaks for some of the rows."""
+
+    stored: StoredModel
+    model: Judge[Any]
+    part: Part
+    version: int
 
 
 class Export:
     def __init__(self, subject: Round | Sample | Questionnaire, progress: Progress = ignore_progress) -> None:
-        self.title, self.progress = str(subject), progress
         self.questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
-        self.models = Models(self.questionnaire)
-        self.sources: list[RoundSource | SampleSource] = []
-        if isinstance(subject, Questionnaire):
-            self._add_everything(subject)
-        elif isinstance(subject, Sample):
-            self.sources.append(SampleSource(subject))
-        elif reason := reason_to_withhold(subject):
-            raise InputError(reason)
-        else:
-            self.sources.append(RoundSource(subject))
-
-    def _add_everything(self, questionnaire: Questionnaire) -> None:
-        """Simulated rows come only where there are no real ones."""
-        rounds = [each for each in questionnaire.rounds.order_by("pk") if not reason_to_withhold(each)]
-        samples = list(questionnaire.samples.all())
-        real: list[RoundSource | SampleSource] = [
-            *(SampleSource(sample) for sample in samples if sample.origin != Origin.SIMULATED),
-            *(RoundSource(each) for each in rounds if not each.simulated),
-        ]
-        self.sources = (
-            real if any(each.rows for each in real) else [*map(SampleSource, samples), *map(RoundSource, rounds)]
-        )
+        self.sources, self.progress = _find_sources(subject), progress
+        self.catalogue = Catalogue(self.questionnaire.pk)
 
     @property
     def rows(self) -> int:
         return sum(source.rows for source in self.sources)
 
+    @property
+    def rounds(self) -> list[RoundSource]:
+        return [source for source in self.sources if isinstance(source, RoundSource)]
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        """The sources', the newest first. A sample's is worded as the latest version is."""
+        ordered = sorted(self.sources, key=lambda source: (isinstance(source, SampleSource), source.version))
+        return [source.definition for source in reversed(ordered)] or [self.questionnaire.definition]
+
     @cached_property
     def definition(self) -> Definition:
-        """Every question of every version that is exported, as it was last worded."""
-        parts: dict[str, Part] = {}
-        seen: set[str] = set()
-        for definition in [source.definition for source in reversed(self.sources)] or [self.questionnaire.definition]:
-            for part in definition.parts:
-                known = parts.get(part.code, replace(part, questions=()))
-                new = tuple(question for question in part.questions if question.code not in seen)
-                parts[part.code] = replace(known, questions=known.questions + new)
-                seen.update(part.by_code)
-        return Definition(self.title, tuple(parts.values()))
+        """It names and describes the columns. Their cells are read through each source's own."""
+        return merge_definitions(self.definitions).without_empty_parts()
+
+    def versions_of(self, part: Part) -> list[Part]:
+        return [own for definition in self.definitions if (own := definition.find_part(part.code))]
 
     @cached_property
-    def stored_models(self) -> list[StoredModel]:
-        """Those that speak for some row."""
-        pairs = ((r, part) for source in self.sources for r in source.references for part in source.definition.parts)
-        return sorted({found[0] for pair in pairs if (found := self.models.speaking_for(*pair))}, key=lambda s: s.pk)
+    def keyed(self) -> dict[str, Question]:
+        """The questions that have a key in some source, by their codes."""
+        return {q.code: q for definition in reversed(self.definitions) for q in definition.questions if q.key}
 
-    def batches(self, *, with_log: bool = False) -> Iterator[Batch]:
-        done, total = 0, max(self.rows, 1)
+    @cached_property
+    def models(self) -> list[Speaking]:
+        found = {}
         for source in self.sources:
-            for batch in source.batches(self.models, with_log=with_log):
+            for part in source.definition.parts:
+                for pin in (pin for code, pin in source.pins if code == part.code):
+                    stored, model = find_speaker(self.catalogue, part, pin)
+                    if stored and model:
+                        found[stored.pk] = Speaking(stored, model, part, source.version)
+        return [found[pk] for pk in sorted(found)]
+
+    def batches(self, sources: Sequence[Source] | None = None) -> Iterator[Batch]:
+        done, total = 0, max(self.rows, 1)
+        for source in self.sources if sources is None else sources:
+            for batch in source.batches(self.catalogue):
                 yield batch
                 done += len(batch)
                 self.progress(min(1, done / total))
+
+
+def _find_sources(subject: Round | Sample | Questionnaire) -> list[Source]:
+    if isinstance(subject, Sample):
+        return [SampleSource(subject)]
+    if isinstance(subject, Round):
+        if reason := reason_to_withhold(subject):
+            raise InputError(reason)
+        return [RoundSource(subject)]
+    samples = [SampleSource(sample) for sample in subject.samples.all()]
+    rounds = [RoundSource(round_) for round_ in subject.rounds.order_by("pk") if not reason_to_withhold(round_)]
+    real: list[Source] = [
+        *(each for each in samples if each.sample.origin != Origin.SIMULATED),
+        *(each for each in rounds if not each.round.simulated),
+    ]
+    # Simulated rows come only where there are no real ones.
+    return real if any(each.rows for each in real) else [*samples, *rounds]

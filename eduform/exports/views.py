@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from profiles.catalogue import Catalogue
+from profiles.families.quiz import QuizModel
 from questionnaires.access import get_belonging, get_questionnaire
 from questionnaires.anonymity import reason_to_withhold
 from questionnaires.errors import InputError
@@ -61,7 +63,7 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
         name: words for name, words in OFFERED.items() if kind != "samples" or name not in ("events", "comments")
     }
     questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
-    if not questionnaire.stored_quizzes.exists():
+    if not any(isinstance(stored.model, QuizModel) for stored in Catalogue(questionnaire.pk).newest_first):
         del offered["quiz"]
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
     if isinstance(subject, Round):

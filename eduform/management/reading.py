@@ -8,6 +8,7 @@ from typing import Any
 from questionnaires.errors import InputError
 from questionnaires.reading.columns import Corrections, Reading, read_responses
 from questionnaires.reading.files import read_table
+from questionnaires.reading.marks import NamedFile
 from questionnaires.reading.notes import describe
 from questionnaires.reading.roles import ColumnRole
 from questionnaires.reading.tables import Table
@@ -48,6 +49,12 @@ class FileCommand(Command):
         group.add_argument("--separator", default="", choices=SEPARATORS, help="of a text file (default: detected)")
         group.add_argument("--sheet", default="", help="of a workbook (default: the first with data)")
 
+    def add_quiz_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--key", type=Path, metavar="KEY.csv", help="columns `code` and `key`, if FILE holds chosen options"
+        )
+        parser.add_argument("--qmatrix", type=Path, metavar="Q.csv", help="a row per question, a 0/1 column per skill")
+
     def read(self, options: dict[str, Any], onto: Sequence[Question] | None = None) -> Reading:
         table = read_table(
             read_bytes(options["file"]),
@@ -61,6 +68,14 @@ class FileCommand(Command):
         for note in describe(reading):
             self.note(note)
         return reading
+
+
+def quiz_inputs(options: dict[str, Any]) -> list[Path]:
+    return [options[name] for name in ("file", "key", "qmatrix") if options[name]]
+
+
+def named_file(path: Path | None) -> NamedFile | None:
+    return NamedFile(str(path), read_bytes(path)) if path else None
 
 
 def _corrections(table: Table, options: dict[str, Any]) -> Corrections:

@@ -11,8 +11,8 @@ from questionnaires.anonymity import safe_groups
 from questionnaires.schema.definition import Question
 
 from .estimates import Mean
-from .group import Group
 from .questions import question_mean
+from .respondents import Respondents
 from .spread import spread_profiles
 from .subscales import Scores, find_subscales, score
 
@@ -20,7 +20,7 @@ from .subscales import Scores, find_subscales, score
 @dataclass(frozen=True, eq=False)
 class Side:
     name: str
-    group: Group
+    respondents: Respondents
     rows: Mask
 
     @property
@@ -41,29 +41,28 @@ class Measure:
         return max(mean.low for *_, mean in self.means) > min(mean.high for *_, mean in self.means)
 
 
-def split_group(group: Group, question: Question, *, named: bool) -> tuple[list[Side], bool]:
+def split_respondents(respondents: Respondents, question: Question, *, named: bool) -> tuple[list[Side], bool]:
     """The sides, and whether any was held back for being too small."""
-    cells = np.maximum(group.cells[:, group.columns[question.code]], -1)
+    cells = np.maximum(respondents.cells[:, respondents.columns[question.code]], -1)
     present = set(cells.tolist())
     shown = present if named else safe_groups(cells.tolist())
     names = [*(option.label for option in question.options), _("No answer")]
     order = [*range(len(question.options)), -1]
     return [
-        Side(names[position], group, cells == position) for position in order if position in shown
+        Side(names[position], respondents, cells == position) for position in order if position in shown
     ], shown != present
 
 
-def whole(group: Group, name: str) -> Side:
-    return Side(name, group, np.ones(len(group.cells), dtype=bool))
+def whole(respondents: Respondents, name: str) -> Side:
+    return Side(name, respondents, np.ones(len(respondents), dtype=bool))
 
 
 def compare(sides: list[Side], *, fewest: int = 1) -> list[Measure]:
     """Whatever at least two sides share: profiles from one search, subscales and questions of the same codes."""
-    groups = {side.group for side in sides}
-    scores = {group: score(group, find_subscales(group.definition)) for group in groups}
+    scores = {each: score(each, find_subscales(each.definition)) for each in {side.respondents for side in sides}}
     measures: dict[Hashable, Measure] = {}
     for number, side in enumerate(sides, 1):
-        for key, measure, mean in _measure(side, scores[side.group]):
+        for key, measure, mean in _measure(side, scores[side.respondents]):
             if mean:
                 measures.setdefault(key, measure).means.append((number, side, mean))
     # If one side's figure rests on too few, the others' would give it away too.
@@ -71,18 +70,18 @@ def compare(sides: list[Side], *, fewest: int = 1) -> list[Measure]:
 
 
 def _measure(side: Side, scores: list[Scores]) -> Iterator[tuple[Hashable, Measure, Mean | None]]:
-    for spread in spread_profiles(side.group, side.rows):
+    for spread in spread_profiles(side.respondents, side.rows):
         section = _("Profiles: %(part)s") % {"part": spread.part.title}
         for bar in spread.bars:
             mean = Mean(bar.share, *bar.interval, spread.total, False, (0, 1))
-            yield (spread.stored.lineage, bar.number), Measure(section, bar.name or _("No clear profile"), True), mean
+            yield (spread.stored.pk, bar.number), Measure(section, bar.name or _("No clear profile"), True), mean
     for each in scores:
         key = frozenset((question.code, question.reversed) for question in each.subscale.questions)
         yield key, Measure(_("Subscales"), each.subscale.name, False), each.mean(side.rows)
-    for column, question in enumerate(side.group.questions):
+    for column, question in enumerate(side.respondents.questions):
         if question.modelled:
             yield (
                 question.code,
                 Measure(_("Questions"), question.text, False),
-                question_mean(side.group, column, side.rows),
+                question_mean(side.respondents, column, side.rows),
             )

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 from django.db.models import Sum
 
+from profiles.catalogue import Catalogue
 from profiles.engine.mixture.validation import FEWEST_FOR_DRY_RUN, FEWEST_TO_STOP_EARLY
-from profiles.models import StoredModel, StoredQuiz, quizzes_in_use
+from profiles.families.mixture import MixtureModel
+from profiles.families.registry import FAMILIES
+from profiles.models import StoredModel
 from profiles.training import usable_attempts
+from profiles.views.uses import Use, list_uses
 from questionnaires.models import Origin, Questionnaire
 from questionnaires.schema.definition import Part
 
@@ -14,14 +18,33 @@ from questionnaires.schema.definition import Part
 @dataclass(frozen=True)
 class PartState:
     part: Part
-    in_use: StoredModel | None
-    waiting: StoredModel | None  # a newer one, for the teacher to confirm
-    quiz: StoredQuiz | None
-    outdated: bool  # the model in use no longer fits the part's questions
+    uses: list[Use]
+
+    @property
+    def in_use(self) -> StoredModel | None:
+        return next((use.stored for use in self.uses if use.in_use), None)
+
+    @property
+    def waiting(self) -> StoredModel | None:
+        """A newer one, for the teacher to confirm."""
+        return next((use.stored for use in self.uses if use.is_waiting), None)
+
+    @property
+    def has_others(self) -> bool:
+        return any(not use.in_use for use in self.uses)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it had a model, which no longer fits its questions."""
+        had_one = any(use.stored.chosen_at and use.stored.model.part_kind == self.part.kind for use in self.uses)
+        return had_one and self.in_use is None
 
     @property
     def is_open_to_theory(self) -> bool:
-        return self.in_use is None or self.in_use.model.from_theory or self.in_use.model.profiles == 1
+        if self.in_use is None:
+            return not self.part.is_quiz
+        model = self.in_use.model
+        return isinstance(model, MixtureModel) and (model.fitted.from_theory or model.profiles == 1)
 
 
 @dataclass(frozen=True)
@@ -39,23 +62,10 @@ class Readiness:
 
 
 def part_states(questionnaire: Questionnaire) -> list[PartState]:
-    stored_models = list(questionnaire.stored_models.light().order_by("pk"))
-    in_use = {stored.part: stored for stored in stored_models if stored.in_use}
-    newest = {stored.part: stored for stored in stored_models}
-    quizzes = quizzes_in_use(questionnaire.pk, questionnaire.definition)
-    stored_quizzes, states = StoredQuiz.objects.defer("content").in_bulk(quizzes.values()), []
-    for part in questionnaire.definition.parts:
-        used, new = (s if s and s.model.suits(part) else None for s in (in_use.get(part.code), newest.get(part.code)))
-        states.append(
-            PartState(
-                part,
-                used,
-                new if new != used else None,
-                stored_quizzes.get(quizzes.get(part.code)),
-                part.code in in_use and used is None,
-            )
-        )
-    return states
+    """Of the parts that can have a model."""
+    catalogue = Catalogue(questionnaire.pk)
+    parts = [part for part in questionnaire.definition.parts if FAMILIES[part.kind].questions_of(part)]
+    return [PartState(part, list_uses(questionnaire, part.code, catalogue)) for part in parts]
 
 
 def measure_readiness(questionnaire: Questionnaire) -> Readiness:

@@ -7,34 +7,30 @@ for the whole group counts each student who was not asked by their predicted dis
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 import numpy as np
 
 from profiles.engine.core.arrays import Floats, Mask
-from questionnaires.anonymity import released
-from questionnaires.models import Round
-from questionnaires.running.writings import Writing
 from questionnaires.schema.cells import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
 from questionnaires.schema.definition import Part, Question
+from questionnaires.schema.kinds import Tally
 
 from .estimates import Mean, estimate_mean
-from .group import Group
+from .respondents import Respondents
+from .writings import Writing, gather_writings
 
 
 @dataclass(frozen=True)
 class QuestionSummary:
     question: Question
     writings: list[Writing]
-    bars: tuple[tuple[str, float, int], ...] = ()  # each option's label, share, and count of real answers
+    shown: Any  # what the question's kind makes of the answers, for its template
     mean: Mean | None = None
     asked: int = 0
     predicted: int = 0
     skipped: int = 0
     not_applicable: int = 0
-
-    @property
-    def key_position(self) -> int | None:
-        return self.question.positions.get(self.question.key)
 
 
 @dataclass(frozen=True)
@@ -58,58 +54,62 @@ def option_values(question: Question) -> Floats:
     return np.arange(1.0, len(labels) + 1)
 
 
-def question_mean(group: Group, column: int, rows: Mask | slice = slice(None)) -> Mean | None:
-    question = group.questions[column]
+def question_mean(respondents: Respondents, column: int, rows: Mask | slice = slice(None)) -> Mean | None:
+    question = respondents.questions[column]
     values = option_values(question)
-    shares = group.shares[rows, column, : len(values)]
+    shares = respondents.shares[rows, column, : len(values)]
     means = shares @ values
-    variances = np.where(group.predicted[rows, column], np.maximum(shares @ values**2 - means**2, 1e-9), 0)
+    variances = np.where(respondents.predicted[rows, column], np.maximum(shares @ values**2 - means**2, 1e-9), 0)
     span = float(values.min()), float(values.max())
     return estimate_mean(np.where(shares.any(axis=1), means, np.nan), variances, span) if question.ordered else None
 
 
-def summarise_questions(group: Group, writings: dict[str, list[Writing]]) -> list[tuple[Part, list[QuestionSummary]]]:
+def summarise_questions(respondents: Respondents) -> list[tuple[Part, list[QuestionSummary]]]:
+    writings = gather_writings(respondents.definition, zip(respondents.names, respondents.states, strict=True))
     return [
-        (part, [_summarise(group, question, writings.get(question.code, [])) for question in part.questions])
-        for part in group.definition.parts
+        (part, [_summarise(respondents, question, writings.get(question.code, [])) for question in part.questions])
+        for part in respondents.definition.parts
     ]
 
 
-def _summarise(group: Group, question: Question, writings: list[Writing]) -> QuestionSummary:
+def _summarise(respondents: Respondents, question: Question, writings: list[Writing]) -> QuestionSummary:
     if not question.options:
-        return QuestionSummary(question, writings)
-    column = group.columns[question.code]
-    cells, totals = group.cells[:, column], group.shares[:, column].sum(axis=0, dtype=float)
-    counts = np.bincount(cells[cells >= 0], minlength=len(totals))
-    shares = totals / (totals.sum() or 1)
+        given = Counter(answer for state in respondents.states if (answer := state.answers.get(question.code)))
+        return QuestionSummary(question, writings, question.kind.summarise(question, Tally(given)))
+    column = respondents.columns[question.code]
+    cells, unasked = respondents.cells[:, column], respondents.predicted[:, column]
+    counts = np.bincount(cells[cells >= 0], minlength=len(question.options)).tolist()
+    predicted = respondents.shares[unasked, column].sum(axis=0, dtype=float).tolist()
+    tally = Tally(
+        dict(zip(question.positions, counts, strict=True)), dict(zip(question.positions, predicted, strict=False))
+    )
     return QuestionSummary(
         question,
         writings,
-        bars=tuple((option.label, float(shares[c]), int(counts[c])) for c, option in enumerate(question.options)),
-        mean=question_mean(group, column),
+        question.kind.summarise(question, tally),
+        mean=question_mean(respondents, column),
         asked=int((cells != NOT_ASKED).sum()),
-        predicted=int(group.predicted[:, column].sum()),
+        predicted=int(unasked.sum()),
         skipped=int((cells == SKIPPED).sum()),
         not_applicable=int((cells == DOES_NOT_APPLY).sum()),
     )
 
 
-def examine_questions(round_: Round) -> list[Handling]:
+def examine_questions(respondents: Respondents) -> list[Handling]:
     times: dict[str, list[float]] = defaultdict(list)
     skipped, changed, commented = Counter[str](), Counter[str](), Counter[str]()
-    attempts = released(round_).finished().values_list("answers", "routes", "comments")
-    for answers, routes, comments in attempts.iterator(100):
-        commented.update(comments.keys())
-        for route in routes.values():
-            changed.update(route["changed"])
-            for page, seconds in zip(route["pages"], route["seconds"], strict=True):
-                for code in page:
-                    if code in answers:
-                        times[code].append(seconds / len(page))
-                        skipped[code] += answers[code] is None
+    for state in respondents.states:
+        commented.update(state.comments.keys())
+        for route in state.routes.values():
+            changed.update(route.changed)
+            for page in route.pages:
+                for code in state.answers.keys() & page.codes:
+                    times[code].append(page.seconds / len(page.codes))
+                    skipped[code] += state.answers[code] is None
+
     usual = median([median(each) for each in times.values()] or [0])
     found = []
-    for question in round_.definition.questions:
+    for question in respondents.definition.questions:
         code, asked = question.code, len(times.get(question.code, []))
         skips, changes, seconds = (
             skipped[code] / (asked or 1),

@@ -6,9 +6,10 @@ import numpy as np
 
 from profiles.charts import Plot, histogram
 from profiles.engine.core.arrays import Floats, Ints
+from profiles.families.marking import Marker
 from questionnaires.schema.definition import Part, Question
 
-from .group import Group, QuizCohort
+from .respondents import Cohort, Respondents
 
 MASTERED, FEWEST_TO_CORRELATE = 0.7, 10
 
@@ -26,17 +27,21 @@ class QuizSummary:
     questions: list[tuple[Question, int, float | None, float | None]]  # how many were asked; difficulty; discrimination
 
 
-def summarise_quizzes(group: Group) -> list[QuizSummary]:
-    parts = {cohort.part.code: cohort.part for cohort in group.quizzes}
-    return [_summarise(part, [each for each in group.quizzes if each.part is part]) for part in parts.values()]
+def summarise_quizzes(respondents: Respondents) -> list[QuizSummary]:
+    parts = {cohort.part.code: cohort.part for cohort in respondents.quiz_cohorts}
+    return [
+        _summarise(part, [each for each in respondents.quiz_cohorts if each.part is part]) for part in parts.values()
+    ]
 
 
-def _summarise(part: Part, cohorts: list[QuizCohort]) -> QuizSummary:
-    marks = np.vstack([cohort.marks for cohort in cohorts])
-    expected = np.where(marks >= 0, marks, np.vstack([cohort.marked.chances for cohort in cohorts]))
-    scores = _known(np.concatenate([cohort.marked.predicted for cohort in cohorts]))
+def _summarise(part: Part, cohorts: list[Cohort[Marker]]) -> QuizSummary:
+    orders = [[cohort.model.columns[question.code] for question in part.keyed] for cohort in cohorts]
+    marks = np.vstack([cohort.answers[:, order] for cohort, order in zip(cohorts, orders, strict=True)])
+    expected = np.vstack([each.verdicts.expected[:, order] for each, order in zip(cohorts, orders, strict=True)])
+    scores = _known(np.concatenate([cohort.verdicts.predicted for cohort in cohorts]))
     levels = {
-        skill: _known(np.concatenate([c.marked.mastery[skill] for c in cohorts])) for skill in cohorts[0].marked.mastery
+        skill: _known(np.concatenate([c.verdicts.mastery[skill] for c in cohorts]))
+        for skill in cohorts[0].verdicts.mastery
     }
     return QuizSummary(
         part=part,

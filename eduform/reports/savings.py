@@ -1,13 +1,14 @@
 """The 2001 paper's Tables 1 and 2: those who stopped early against those who went on, for each part."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from questionnaires.anonymity import released, safe_groups
-from questionnaires.models import Round
+from questionnaires.anonymity import safe_groups
+from questionnaires.schema.attempts import AttemptState
 from questionnaires.schema.definition import Part
+
+from .respondents import Respondents
 
 WAYS = ("stopped", "went_on", "no_stop")
 
@@ -21,14 +22,15 @@ class Saving:
     seconds: tuple[float, ...]  # the median, shortest and longest
 
 
-def tabulate_savings(round_: Round) -> list[tuple[Part, list[Saving]]]:
-    found: dict[str, list[tuple[str, int, float]]] = defaultdict(list)
-    for answers, routes in released(round_).finished().values_list("answers", "routes").iterator(100):
-        for code, route in routes.items():
-            asked = sum(question in answers for page in route["pages"] for question in page)
-            way = "went_on" if route["went_on"] else "stopped" if route["took_way_out"] else "no_stop"
-            found[code].append((way, asked, sum(route["seconds"])))
-    return [(part, _rows(found[part.code], round_.named)) for part in round_.definition.parts if found[part.code]]
+def tabulate_savings(respondents: Respondents, *, named: bool) -> list[tuple[Part, list[Saving]]]:
+    parts = respondents.definition.parts if respondents.states else ()
+    return [(part, _rows([_measure(state, part) for state in respondents.states], named)) for part in parts]
+
+
+def _measure(state: AttemptState, part: Part) -> tuple[str, int, float]:
+    route = state.routes[part.code]
+    way = "went_on" if route.went_on else "stopped" if route.took_way_out else "no_stop"
+    return way, len(state.asked(part.code)), route.seconds
 
 
 def _rows(attempts: list[tuple[str, int, float]], named: bool) -> list[Saving]:

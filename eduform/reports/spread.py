@@ -8,7 +8,7 @@ from profiles.engine.core.arrays import Mask, wilson_interval
 from profiles.models import StoredModel
 from questionnaires.schema.definition import Part
 
-from .group import OTHER_MODEL, UNCLEAR, Group
+from .respondents import OTHER_MODEL, UNCLEAR, Respondents
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,20 @@ class Spread:
     afterwards: bool  # whether any of them answered before these profiles were in use
 
 
-def spread_profiles(group: Group, rows: Mask | slice = slice(None), *, fewest: int = 1) -> list[Spread]:
+def spread_profiles(respondents: Respondents, rows: Mask | slice = slice(None), *, fewest: int = 1) -> list[Spread]:
     spreads = []
-    for lineage, cohort in {cohort.stored.lineage: cohort for cohort in group.cohorts}.items():
-        numbers = group.profiles[lineage][rows]
-        if (total := int((members := numbers != OTHER_MODEL).sum())) < fewest:
+    for stored, cohort in {each.stored: each for each in respondents.mixture_cohorts if each.stored}.items():
+        numbers = respondents.profiles[stored.pk][rows]
+        members = numbers != OTHER_MODEL
+        if (total := int(members.sum())) < fewest:
             continue
-        counts = np.bincount(numbers[members], minlength=cohort.stored.model.profiles + 1).tolist()
+        counts = np.bincount(numbers[members], minlength=cohort.model.profiles + 1).tolist()
         bars = [
             Bar(number, name, counts[number], counts[number] / total, wilson_interval(counts[number] / total, total))
-            for number, name in [*enumerate(cohort.stored.names, 1), (UNCLEAR, "")]
+            for number, name in [*enumerate(stored.names, 1), (UNCLEAR, "")]
         ]
-        afterwards = any(each.afterwards and each.stored.lineage == lineage for each in group.cohorts)
-        columns = [group.columns[question.code] for question in cohort.part.modelled]
-        answered = (group.cells[rows][members][:, columns] >= 0).sum() / total
-        spreads.append(Spread(cohort.part, cohort.stored, total, float(answered), bars, afterwards))
+        afterwards = any(each.afterwards and each.stored == stored for each in respondents.cohorts)
+        columns = [respondents.columns[question.code] for question in cohort.part.modelled]
+        answered = (respondents.cells[rows][members][:, columns] >= 0).sum() / total
+        spreads.append(Spread(cohort.part, stored, total, float(answered), bars, afterwards))
     return spreads

@@ -9,8 +9,8 @@ from questionnaires.models import Origin, Sample
 from questionnaires.schema.definition import Definition, Part, Question, name_codes
 
 from .estimates import Mean, estimate_mean
-from .group import Group
 from .questions import option_values
+from .respondents import Respondents
 
 FEWEST_FOR_RELIABILITY, ENOUGH_FOR_RELIABILITY = 10, 30
 
@@ -67,10 +67,10 @@ def find_subscales(definition: Definition) -> list[Subscale]:
     return [Subscale(part, *each) for part in definition.parts for each in part.subscales.items()]
 
 
-def score(group: Group, subscales: list[Subscale]) -> list[Scores]:
+def score(respondents: Respondents, subscales: list[Subscale]) -> list[Scores]:
     found = []
-    for subscale, variances in zip(subscales, _sum_variances(group, subscales), strict=True):
-        shares = group.shares[:, [group.columns[question.code] for question in subscale.questions]]
+    for subscale, variances in zip(subscales, _sum_variances(respondents, subscales), strict=True):
+        shares = respondents.shares[:, [respondents.columns[question.code] for question in subscale.questions]]
         counted = shares.any(axis=2).sum(axis=1)
         divisor = np.maximum(counted, 1)
         means = np.tensordot(shares, subscale.values(shares.shape[2]), axes=2) / divisor
@@ -79,31 +79,40 @@ def score(group: Group, subscales: list[Subscale]) -> list[Scores]:
     return found
 
 
-def _sum_variances(group: Group, subscales: list[Subscale]) -> Floats:
+def _sum_variances(respondents: Respondents, subscales: list[Subscale]) -> Floats:
     """(subscales, N): of each one's sum over its predicted answers."""
-    variances = np.zeros((len(subscales), len(group.cells)))
-    for cohort in group.cohorts:
-        model = cohort.stored.model
-        weights = np.zeros((len(subscales), *model.mixture.table.shape[1:]))
+    variances = np.zeros((len(subscales), len(respondents)))
+    for cohort in respondents.mixture_cohorts:
+        model = cohort.model
+        weights = np.zeros((len(subscales), *model.fitted.mixture.table.shape[1:]))
         unsure = np.zeros((len(subscales), len(cohort.rows)), dtype=bool)
         for index, subscale in enumerate(subscales):
-            for question, keyed in zip(subscale.questions, subscale.values(group.shares.shape[2]), strict=True):
+            for question, keyed in zip(subscale.questions, subscale.values(respondents.shares.shape[2]), strict=True):
                 if question.code in model.columns:
                     weights[index, model.columns[question.code]] = keyed[: weights.shape[2]]
-                    unsure[index] |= group.predicted[cohort.rows, group.columns[question.code]]
+                    unsure[index] |= respondents.predicted[cohort.rows, respondents.columns[question.code]]
         wanted = np.flatnonzero(unsure.any(axis=0))
         for rows in (wanted[block] for block in row_blocks(len(wanted), 1, 500)):
-            sums = model.predictor.sum_variance(cohort.answers[rows], weights)
+            sums = model.fitted.predictor.sum_variance(cohort.answers[rows], weights)
             variances[:, cohort.rows[rows]] += sums * unsure[:, rows]
     return variances
 
 
-def measure_reliability(group: Group, subscales: list[Subscale], sample: Sample | None) -> list[Reliability | None]:
+def measure_reliability(
+    respondents: Respondents, subscales: list[Subscale], sample: Sample | None
+) -> list[Reliability | None]:
     """Cronbach's alpha, from complete real answers only: the group's full forms or, if they are few, the sample's."""
-    source, responses = "round", group.responses.unbiased
-    if subscales and sample and len(responses.answers) < ENOUGH_FOR_RELIABILITY:
-        source, responses = "simulated" if sample.origin == Origin.SIMULATED else "sample", sample.responses.unbiased
-    return [_alpha(subscale, responses.aligned(subscale.questions).answers, source) for subscale in subscales]
+    imported = sample.responses.unbiased if sample and subscales else None
+    source = "simulated" if sample and sample.origin == Origin.SIMULATED else "sample"
+    in_full = {part: respondents.responses.taking(~respondents.adaptive(part)) for part in {s.part for s in subscales}}
+    found = []
+    for subscale in subscales:
+        own = in_full[subscale.part]
+        if imported and len(own.answers) < ENOUGH_FOR_RELIABILITY:
+            found.append(_alpha(subscale, imported.aligned(subscale.questions).answers, source))
+        else:
+            found.append(_alpha(subscale, own.aligned(subscale.questions).answers, "round"))
+    return found
 
 
 def _alpha(subscale: Subscale, answers: Ints, source: str) -> Reliability | None:

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
+from django.contrib.auth.models import Permission
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, connections, models, transaction
@@ -21,9 +23,17 @@ from django.db.migrations.loader import MigrationLoader
 
 from questionnaires.errors import InputError
 
-APPS = ("accounts", "questionnaires", "profiles")
-# Pending uploads may hold names that must not be kept, and strikes and invitations soon expire.
-PASSING = ("Upload", "UploadData", "Strike", "Invitation")
+# Every other table is kept. Pending uploads may hold names that must not be, and the rest soon expire.
+PASSING = {
+    "accounts.Invitation",
+    "django_tasks_database.DBTaskResult",
+    "questionnaires.Strike",
+    "questionnaires.Upload",
+    "questionnaires.UploadData",
+    "sessions.Session",
+}
+# Migrating fills these, with ids that differ from site to site.
+MIGRATED = (Permission, ContentType)
 BATCH = 200
 
 
@@ -46,7 +56,7 @@ def write_backup(path: Path) -> None:
 def restore_backup(path: Path) -> str:
     """Into an empty site, all or nothing. Returns the secret key that the backup's site had."""
     call_command("migrate", verbosity=0)
-    if any(model._default_manager.exists() for model in _kept_models()):
+    if any(model._default_manager.exists() for model in _kept_models() if model not in MIGRATED):
         raise InputError("This site is not empty. Restore into a new EDUFORM_DATA_DIR or a new database.")
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
         secret_key = _check(copy := Path(shutil.copyfile(path, Path(folder) / "backup")), path)
@@ -61,7 +71,7 @@ def restore_backup(path: Path) -> str:
 
 def _migrate(alias: str) -> None:
     """Only what a backup holds: the task queue's migrations write to the site's own database whatever the alias."""
-    for app in APPS:
+    for app in sorted({model._meta.app_label for model in _kept_models()}):
         call_command("migrate", app, database=alias, verbosity=0)
 
 
@@ -76,18 +86,23 @@ def _check(copy: Path, original: Path) -> str:
 
 
 def _kept_models() -> list[type[models.Model]]:
-    return [model for app in APPS for model in apps.get_app_config(app).get_models() if model.__name__ not in PASSING]
+    tables = apps.get_models(include_auto_created=True)
+    return [model for model in tables if model._meta.label not in PASSING and not model._meta.proxy]
 
 
 def _copy(source: str, target: str) -> None:
     """Both databases check references only at the commit, so the order of the tables does not matter."""
     with transaction.atomic(using=target):
+        for filled in MIGRATED:
+            with connections[target].cursor() as cursor:
+                cursor.execute(f"DELETE FROM {filled._meta.db_table}")
         for model in _kept_models():
-            for row in model._default_manager.using(source).order_by("pk").iterator(BATCH):
+            for row in model._base_manager.using(source).order_by("pk").iterator(BATCH):
                 row.save_base(raw=True, force_insert=True, using=target)
         with connections[target].cursor() as cursor:
             for statement in connections[target].ops.sequence_reset_sql(no_style(), _kept_models()):
                 cursor.execute(statement)
+    ContentType.objects.clear_cache()
 
 
 @contextmanager

@@ -163,4 +163,4 @@ LOGGING = {
 }
 
 # Supplies the guide that picks each student's questions.
-GUIDES = "profiles.guide.AdaptiveGuides"
+GUIDES = "profiles.guide.ModelGuides"

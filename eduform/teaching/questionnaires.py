@@ -19,11 +19,12 @@ def show_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "questionnaire": questionnaire,
         "parts": states,
-        "has_models": any(state.in_use or state.quiz for state in states),
+        "has_models": any(state.in_use for state in states),
         "readiness": measure_readiness(questionnaire),
         "samples": questionnaire.samples.light(),
         "rounds": questionnaire.rounds.annotate(finished=finished).order_by("-pk"),
         "fit": questionnaire.fits.under_way().first(),
+        "failures": questionnaire.fits.unmended().order_by("pk"),
         "fit_form": FitForm(None, questionnaire=questionnaire),
         "may_edit": may_edit(request, questionnaire),
     }

@@ -9,19 +9,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from profiles.catalogue import Catalogue
 from questionnaires.anonymity import reason_to_withhold, smallest_group
 from questionnaires.models import Round
 from questionnaires.running.counts import count_attempts
 from questionnaires.running.links import student_link
 from questionnaires.running.views import get_named_attempt, get_round, render_round
-from questionnaires.running.writings import gather_writings
 
 from ..reports import comparison
-from ..reports.group import load_group
-from ..reports.monitoring import monitor_round
-from ..reports.overview import measure_readiness, part_states
+from ..reports.monitoring import monitor
+from ..reports.overview import measure_readiness
 from ..reports.questions import examine_questions, summarise_questions
 from ..reports.quizzes import summarise_quizzes
+from ..reports.respondents import Respondents, load_respondents
 from ..reports.savings import tabulate_savings
 from ..reports.spread import spread_profiles
 from ..reports.students import describe_student, student_profiles
@@ -50,42 +50,50 @@ def results_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
 @never_cache
 def show_round(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk)
-    states, withheld = part_states(round_.questionnaire), reason_to_withhold(round_)
-    context = {
-        "link": student_link(request, round_),
-        "counts": count_attempts(round_),
-        "withheld": withheld,
-        "unnamed": [s.in_use for s in states if s.in_use and s.in_use.model.profiles > 1 and not s.in_use.is_confirmed],
-        "readiness": None
-        if any(state.in_use or state.quiz for state in states)
-        else measure_readiness(round_.questionnaire),
+    withheld = reason_to_withhold(round_)
+    context = {"link": student_link(request, round_), "counts": count_attempts(round_), "withheld": withheld}
+    results = {} if withheld else _results(round_, load_respondents(round_))
+    return render_round(request, round_, "reports/round.html", **context, **_models(round_), **results)
+
+
+def _models(round_: Round) -> dict[str, Any]:
+    """What keeps the round's students from a short form or a result."""
+    catalogue, latest = Catalogue(round_.questionnaire_id), round_.questionnaire.definition
+    in_use = {part: catalogue.in_use(part) for part in round_.definition.parts}
+    modelled_now = {part.code for part in latest.parts if catalogue.telling(part)}
+    has_models = any(in_use.values()) or bool(modelled_now)
+    return {
+        "unnamed": [(part.title, stored) for part, stored in in_use.items() if stored and stored.needs_names],
+        "left_behind": [part for part, stored in in_use.items() if stored is None and part.code in modelled_now],
+        "readiness": None if has_models else measure_readiness(round_.questionnaire),
     }
-    return render_round(request, round_, "reports/round.html", **context, **({} if withheld else _results(round_)))
 
 
 @results_view
 def print_report(request: HttpRequest, round_: Round) -> HttpResponse:
-    context = {"counts": count_attempts(round_), "savings": tabulate_savings(round_), "in_print": True}
-    return render_round(request, round_, "reports/report.html", **context, **_results(round_))
+    respondents = load_respondents(round_)
+    savings = tabulate_savings(respondents, named=round_.named)
+    context = {"counts": count_attempts(round_), "savings": savings, "in_print": True}
+    return render_round(request, round_, "reports/report.html", **context, **_results(round_, respondents))
 
 
-def _results(round_: Round) -> dict[str, Any]:
-    group, subscales = load_group(round_), find_subscales(round_.definition)
-    means = [each.mean() for each in score(group, subscales)]
+def _results(round_: Round, respondents: Respondents) -> dict[str, Any]:
+    subscales = find_subscales(round_.definition)
+    means = [each.mean() for each in score(respondents, subscales)]
     return {
-        "shown": len(group.cells),
+        "shown": len(respondents),
         "shown_writings": SHOWN_WRITINGS,
-        "quizzes": summarise_quizzes(group),
-        "spreads": spread_profiles(group, fewest=smallest_group(round_)),
+        "quizzes": summarise_quizzes(respondents),
+        "spreads": spread_profiles(respondents, fewest=smallest_group(round_)),
         "subscales": list(
             zip(
                 subscales,
                 means,
-                measure_reliability(group, subscales, round_.questionnaire.samples.light().last()),
+                measure_reliability(respondents, subscales, round_.questionnaire.samples.light().last()),
                 strict=True,
             )
         ),
-        "summaries": summarise_questions(group, gather_writings(round_)),
+        "summaries": summarise_questions(respondents),
     }
 
 
@@ -93,17 +101,18 @@ def _results(round_: Round) -> dict[str, Any]:
 def check_round(request: HttpRequest, round_: Round) -> HttpResponse:
     """It replays attempts, so the round's page loads it after itself."""
     template = "reports/check.html" + ("#checks" if "HX-Request" in request.headers else "")
-    return render_round(request, round_, template, checks=monitor_round(round_))
+    return render_round(request, round_, template, checks=monitor(load_respondents(round_)))
 
 
 @results_view
 def show_wording(request: HttpRequest, round_: Round) -> HttpResponse:
-    return render_round(request, round_, "reports/wording.html", rows=examine_questions(round_))
+    return render_round(request, round_, "reports/wording.html", rows=examine_questions(load_respondents(round_)))
 
 
 @results_view
 def show_savings(request: HttpRequest, round_: Round) -> HttpResponse:
-    return render_round(request, round_, "reports/savings.html", savings=tabulate_savings(round_))
+    savings = tabulate_savings(load_respondents(round_), named=round_.named)
+    return render_round(request, round_, "reports/savings.html", savings=savings)
 
 
 @results_view
@@ -113,9 +122,11 @@ def compare_groups(request: HttpRequest, round_: Round) -> HttpResponse:
     rounds = {str(other.pk): other for other in others}
     chosen, sides, held_back = request.GET.get("by", ""), list[comparison.Side](), False
     if chosen in backgrounds:
-        sides, held_back = comparison.split_group(load_group(round_), backgrounds[chosen], named=round_.named)
+        sides, held_back = comparison.split_respondents(
+            load_respondents(round_), backgrounds[chosen], named=round_.named
+        )
     elif chosen in rounds and not (held_back := bool(reason_to_withhold(rounds[chosen]))):
-        sides = [comparison.whole(load_group(each), each.name) for each in (round_, rounds[chosen])]
+        sides = [comparison.whole(load_respondents(each), each.name) for each in (round_, rounds[chosen])]
     fewest = max(smallest_group(each) for each in (round_, rounds.get(chosen, round_)))
     context = {"backgrounds": backgrounds, "rounds": rounds, "chosen": chosen, "held_back": held_back}
     return render_round(
@@ -132,7 +143,7 @@ def compare_groups(request: HttpRequest, round_: Round) -> HttpResponse:
 def list_students(request: HttpRequest, round_: Round) -> HttpResponse:
     if not round_.named:
         raise Http404
-    attempts = round_.attempts.begun().only("round", "name", "finished_at", "guide_reference", "profiles")
+    attempts = round_.attempts.begun()
     page = Paginator(attempts.order_by("name", "started_at"), STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
     return render_round(request, round_, "reports/students.html", page=page, students=student_profiles(round_, page))
 

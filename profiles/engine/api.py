@@ -1,68 +1,122 @@
-"""The engine's public interface: fit, replay and simulate, on arrays.
+"""Fit, tune, replay and simulate, on arrays. The pages and the commands come through here too.
 
 Answers are a matrix with a row per respondent and a column per question. A cell is an option's position
 from 0, with -1 or NaN for no answer.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .core import replay as replaying
-from .core.arrays import MISSING, Ints, check_answers
-from .core.questioning import Rule
-from .mixture.categorical import Mixture
-from .mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES, Candidate, search_profiles
+from .core.arrays import MISSING, Ints, Mask, Progress, check_answers, ignore_progress, stage
+from .mixture.fitted import FittedMixture, Stopping
+from .mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES, search_profiles
+from .mixture.stability import resample_stability
 from .mixture.validation import Validation, validate
 
-__all__ = ["Fit", "fit", "replay", "simulate"]
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    mixture: Mixture
-    candidates: tuple[Candidate, ...]
-    validation: Validation
-    rule: Rule
+__all__ = ["FittedMixture", "Stopping", "fit", "replay", "simulate", "tune"]
 
 
 def fit(
     answers: ArrayLike,
-    sizes: Sequence[int] | None = None,
+    sizes: Sequence[int] | Ints | None = None,
     *,
     profiles: int | Sequence[int] = DEFAULT_PROFILES,
+    choose: int | None = None,
     prior: float = DEFAULT_PRIOR,
     starts: int | None = None,
-    threshold: float = 0.8,
-    calibrate: bool = True,
     seed: int = 0,
-) -> Fit:
-    """`sizes` are the questions' numbers of options; by default, as many as each column shows."""
+    threshold: float = Stopping.threshold,
+    calibrate: bool = True,
+    stopping: Stopping | None = None,
+    subscales: Sequence[int] = (),
+    adaptive: Mask | None = None,
+    progress: Progress = ignore_progress,
+) -> FittedMixture:
+    """Search for the profiles, measure their stability, then calibrate and check the stop.
+
+    `sizes` are the questions' numbers of options; by default, as many as each column shows. `stopping` holds
+    every setting of the stop, in place of `threshold` and `calibrate`.
+    """
     matrix = _matrix(answers)
-    widths = np.maximum(matrix.max(axis=0), 0).astype(int) + 1 if sizes is None else np.array(sizes)
-    counts = [profiles] if isinstance(profiles, int) else profiles
-    search, rule = (
-        search_profiles(matrix, widths, profiles=counts, starts=starts, prior=prior, seed=seed),
-        Rule(threshold),
+    stopping = stopping or Stopping(threshold, confidence="calibrated" if calibrate else "posterior")
+    started = perf_counter()
+    search = search_profiles(
+        matrix,
+        np.maximum(matrix.max(axis=0), 0).astype(int) + 1 if sizes is None else np.array(sizes),
+        profiles=[profiles] if isinstance(profiles, int) else profiles,
+        choose=choose,
+        starts=starts,
+        prior=prior,
+        seed=seed,
+        progress=stage(progress, 0, 0.4),
     )
-    validation = validate(search.mixture, matrix, rule, calibrate=calibrate, prior=prior, seed=seed)
-    return Fit(search.mixture, search.candidates, validation, replace(rule, stops_early=not validation.missing_rows))
+    seconds = perf_counter() - started
+    stability = resample_stability(search.mixture, matrix, prior, seed, stage(progress, 0.4, 0.5))
+    unchecked = FittedMixture(
+        mixture=search.mixture,
+        validation=Validation(search.mixture, None, 0),
+        candidates=search.candidates,
+        rows=search.rows,
+        prior=prior,
+        seed=seed,
+        stability=tuple(stability.round(3).tolist()),
+        search_seconds=seconds,
+    )
+    return tune(unchecked, matrix, stopping, subscales=subscales, adaptive=adaptive, progress=stage(progress, 0.5, 1))
 
 
-def replay(fitted: Fit, answers: ArrayLike, *, longest_chunk: int = 4) -> replaying.Replay:
+def tune(
+    fitted: FittedMixture,
+    answers: ArrayLike,
+    stopping: Stopping,
+    *,
+    subscales: Sequence[int] = (),
+    adaptive: Mask | None = None,
+    own_rows: bool = True,
+    progress: Progress = ignore_progress,
+) -> FittedMixture:
+    """The same profiles, calibrated and dry-run for other settings.
+
+    `subscales` number each question's from 0, with -1 for none. `adaptive` marks the rows whose questions were
+    chosen for them. `own_rows` says whether the profiles were estimated from these answers.
+    """
     check_answers(matrix := _matrix(answers), fitted.mixture.sizes)
-    return replaying.replay(fitted.validation.predictor, replace(fitted.rule, longest_chunk=longest_chunk), matrix)
+    validation = validate(
+        fitted.mixture,
+        matrix,
+        stopping.rule(tuple(subscales)),
+        adaptive=adaptive,
+        calibrate=stopping.calibrates,
+        prior=fitted.prior if own_rows else None,
+        seed=fitted.seed,
+        progress=progress,
+    )
+    return replace(fitted, stopping=stopping, subscales=tuple(subscales), validation=validation)
 
 
-def simulate(fitted: Fit, rows: int, *, seed: int = 0) -> tuple[Ints, Ints]:
+def replay(
+    fitted: FittedMixture, answers: ArrayLike, *, longest_chunk: int = 4, threshold: float | None = None
+) -> replaying.Replay:
+    check_answers(matrix := _matrix(answers), fitted.mixture.sizes)
+    rule = replace(fitted.rule, longest_chunk=longest_chunk, threshold=threshold or fitted.rule.threshold)
+    return replaying.replay(fitted.predictor, rule, matrix)
+
+
+def simulate(fitted: FittedMixture, rows: int, *, seed: int = 0) -> tuple[Ints, Ints]:
     """Simulated answers, and the profile behind each row."""
     return fitted.mixture.sample(rows, np.random.default_rng(seed))
 
 
 def _matrix(answers: ArrayLike) -> Ints:
-    values = np.nan_to_num(np.asarray(answers, dtype=float), nan=MISSING)
-    if values.ndim != 2 or not values.size or not np.isin(values, np.arange(MISSING, 128)).all():
+    values = np.asarray(answers)
+    if values.dtype.kind not in "iu":
+        values = np.nan_to_num(np.asarray(answers, dtype=float), nan=MISSING)
+    in_range = values.ndim == 2 and values.size and values.min() >= MISSING and values.max() <= 127
+    if not in_range or (values.dtype.kind == "f" and (values % 1).any()):
         raise ValueError(f"Answers must be a matrix of whole numbers from -1 to 127, or NaN; got shape {values.shape}.")
-    return values.astype(np.int8)
+    return values.astype(np.int8, copy=False)

@@ -1,65 +1,86 @@
-"""Scores, mastery and questions' figures, for the student's page, the reports and the exports alike."""
+"""Marks and mastery, for the student's page, the reports and the exports alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
-from questionnaires.schema.definition import Part, Question
+from questionnaires.guide import Standing
+from questionnaires.schema.attempts import QuizResult, SkillResult
+from questionnaires.schema.cells import Answers
+from questionnaires.schema.definition import Question
+from questionnaires.schema.responses import Matrix, Responses
 
 from ..engine.core.arrays import Floats, Ints
-from .quiz import Quiz
+from .protocol import Judge, Words
 
 
 @dataclass(frozen=True, eq=False)
 class Marked:
-    """N students. Where there is no checked model, nothing is predicted: the figures are NaN, and the
-    interval is all that is still possible."""
+    """N students. Where nothing is predicted the figures are NaN, and the interval is all that is still possible."""
 
+    questions: tuple[Question, ...]
+    marks: Ints  # (N, J)
     right: Ints
     asked: Ints
     predicted: Floats
     low: Ints
     high: Ints
-    chances: Floats  # (N, J), in the part's order
-    mastery: dict[str, Floats]
+    chances: Floats  # (N, J)
+
+    @property
+    def expected(self) -> Floats:
+        """(N, J): the mark, or else its chance."""
+        return np.where(self.marks >= 0, self.marks, self.chances)
+
+    @cached_property
+    def mastery(self) -> dict[str, Floats]:
+        mastery = {}
+        for skill in dict.fromkeys(skill for question in self.questions for skill in question.skills):
+            own = self.expected[:, [skill in question.skills for question in self.questions]]
+            known = (~np.isnan(own)).sum(axis=1)
+            mastery[skill] = np.where(known, np.nansum(own, axis=1) / np.maximum(known, 1), np.nan)
+        return mastery
 
 
-@dataclass(frozen=True)
-class QuestionFigures:
-    number: int
-    question: Question
-    difficulty: float  # the share of wrong answers
-    discrimination: float
-    implies: list[str]
+@dataclass(frozen=True, eq=False)
+class Marker(Judge[Marked]):
+    """Marks what was asked, and predicts nothing."""
 
+    def encode(self, responses: Responses) -> Matrix:
+        return responses.marks(self.questions)
 
-def mark_quiz(part: Part, quiz: Quiz | None, marks: Ints) -> Marked:
-    right, asked = (marks == 1).sum(axis=1), (marks >= 0).sum(axis=1)
-    low, high = right, right + len(part.keyed) - asked
-    predicted, chances = np.where(low == high, right, np.nan), np.full(marks.shape, np.nan)
-    if quiz and not quiz.missing_rows:
-        order = [quiz.columns[question.code] for question in part.keyed]
-        belief = quiz.scorer.believe(marks[:, np.argsort(order)])
-        predicted, (low, high) = belief.score, belief.interval
-        chances = quiz.scorer.knowledge.chances(belief.marks)[:, order]
-    expected, mastery = np.where(marks >= 0, marks, chances), {}
-    for skill in dict.fromkeys(skill for question in part.keyed for skill in question.skills):
-        own = expected[:, [skill in question.skills for question in part.keyed]]
-        known = (~np.isnan(own)).sum(axis=1)
-        mastery[skill] = np.where(known, np.nansum(own, axis=1) / np.maximum(known, 1), np.nan)
-    return Marked(right, asked, predicted, low, high, chances, mastery)
-
-
-def describe_questions(quiz: Quiz, part: Part) -> list[QuestionFigures]:
-    columns = [quiz.columns[question.code] for question in part.keyed]
-    return [
-        QuestionFigures(
-            number,
-            question,
-            float(expit(-quiz.poks.prior[column])),
-            float(quiz.irt.discrimination[column]),
-            [quiz.questions[other].code for other in np.flatnonzero(quiz.poks.links[column])],
+    def judge(self, encoded: Ints) -> Marked:
+        right, asked = (encoded == 1).sum(axis=1), (encoded >= 0).sum(axis=1)
+        unasked = len(self.questions) - asked
+        return Marked(
+            questions=self.questions,
+            marks=encoded,
+            right=right,
+            asked=asked,
+            predicted=np.where(unasked, np.nan, right),
+            low=right,
+            high=right + unasked,
+            chances=np.full(encoded.shape, np.nan),
         )
-        for number, (question, column) in enumerate(zip(part.keyed, columns, strict=True), 1)
-    ]
+
+    def describe(self, answers: Answers, words: Sequence[Words]) -> Standing:
+        marked = self.judge(self.encode_one(answers))
+        asked = [question for question in self.questions if question.code in answers]
+        is_full, predicted = int(marked.asked[0]) == len(self.questions), float(marked.predicted[0])
+        skills = [
+            SkillResult(skill, round(float(levels[0]), 3), sum(skill in question.skills for question in asked))
+            for skill, levels in marked.mastery.items()
+            if not np.isnan(levels[0])
+        ]
+        result = QuizResult(
+            right=int(marked.right[0]),
+            asked=int(marked.asked[0]),
+            total=len(self.questions),
+            predicted=None if is_full or np.isnan(predicted) else round(predicted, 2),
+            low=int(marked.low[0]),
+            high=int(marked.high[0]),
+            skills=tuple(skills),
+        )
+        return Standing(chances=(), profile=None, name="", explanation="", full=is_full, confirmed=True, quiz=result)

@@ -1,53 +1,47 @@
-"""A model as versioned plain data, for the database and for model files. docs/formats.md describes it."""
+"""A fitted mixture as plain data. docs/formats.md describes it."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from questionnaires.errors import InputError
-from questionnaires.schema import plain
-from questionnaires.schema.checking import check_question
-from questionnaires.schema.definition import MOST_QUESTIONS, Question
+from questionnaires.schema.definition import Question
+from questionnaires.schema.upgrades import Data
 
 from ..engine.core.arrays import Floats, option_mask
 from ..engine.mixture.calibrated import Calibrated, Calibration
 from ..engine.mixture.categorical import Mixture
 from ..engine.mixture.dryrun import DryRun
 from ..engine.mixture.factors import MOST_FACTORS, Factors
+from ..engine.mixture.fitted import FittedMixture, Stopping
 from ..engine.mixture.forecast import Forecast
 from ..engine.mixture.search import Candidate
 from ..engine.mixture.validation import Validation
-from .mixture import MOST_PROFILES, Model, Stopping
+from .data import bounded_array
 
-FORMAT, FORMAT_VERSION = "eduform-model", 1
-Read = TypeVar("Read")
+MOST_PROFILES, MOST_PRIOR = 20, 1000
 
 
-def to_data(model: Model) -> dict[str, Any]:
-    mixture = model.mixture
+def write_fitted(fitted: FittedMixture) -> Data:
+    mixture, validation = fitted.mixture, fitted.validation
     return {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "questions": plain.to_data(model.questions),
         "weights": mixture.weights.tolist(),
         "probabilities": [mixture.table[:, j, :size].tolist() for j, size in enumerate(mixture.sizes)],
-        "stopping": asdict(model.stopping),
-        "forecast": _write_forecast(model.predictor) if isinstance(model.predictor, Calibrated) else None,
-        "dry_run": model.validation.dry_run and asdict(model.validation.dry_run),
-        "stability": model.stability,
-        "from_theory": model.from_theory,
-        "missing_rows": model.validation.missing_rows,
-        "candidates": [asdict(candidate) for candidate in model.candidates],
-        "rows": model.rows,
-        "prior": model.prior,
-        "seed": model.seed,
+        "stopping": asdict(fitted.stopping),
+        "forecast": _write_forecast(fitted.predictor) if isinstance(fitted.predictor, Calibrated) else None,
+        "dry_run": validation.dry_run and asdict(validation.dry_run),
+        "stability": fitted.stability,
+        "from_theory": fitted.from_theory,
+        "missing_rows": validation.missing_rows,
+        "candidates": [asdict(candidate) for candidate in fitted.candidates],
+        "rows": fitted.rows,
+        "prior": fitted.prior,
+        "seed": fitted.seed,
     }
 
 
-def _write_forecast(predictor: Calibrated) -> dict[str, Any]:
+def _write_forecast(predictor: Calibrated) -> Data:
     factors, sizes = predictor.forecast.factors, predictor.forecast.mixture.sizes
     return {
         "marginals": [row[:size].tolist() for row, size in zip(factors.marginals, sizes, strict=True)],
@@ -56,41 +50,29 @@ def _write_forecast(predictor: Calibrated) -> dict[str, Any]:
     }
 
 
-def from_data(data: Any) -> Model:
-    return read_versioned(data, FORMAT, FORMAT_VERSION, _read_model)
-
-
-def read_versioned(data: Any, name: str, version: int, read: Callable[[dict[str, Any]], Read]) -> Read:
-    if not isinstance(data, dict) or data.get("format") != name:
-        raise InputError("This is not an EDUFORM model.")
-    if data.get("format_version") != version:
-        raise InputError(f"The model has format version {data.get('format_version')!r}; this EDUFORM reads {version}.")
-    try:
-        return read(data)
-    except KeyError as error:
-        raise InputError(f"The model is damaged: {error} is missing.") from error
-    except (TypeError, ValueError, OverflowError, IndexError, msgspec.ValidationError) as error:
-        raise InputError(f"The model is damaged: {error}") from error
-
-
-def _read_model(data: dict[str, Any]) -> Model:
-    questions = plain.from_data(data["questions"], tuple[Question, ...])
-    check_questions(questions)
+def read_fitted(data: Data, questions: tuple[Question, ...], subscales: tuple[int, ...]) -> FittedMixture:
     mixture = _read_mixture(data, questions)
     candidates = msgspec.convert(data["candidates"], tuple[Candidate, ...])
     from_theory = bool(data["from_theory"])
     if not from_theory and mixture.profiles not in [candidate.profiles for candidate in candidates]:
         raise ValueError("its own fit is not among its candidates.")
     stopping = msgspec.convert(data["stopping"], Stopping)
-    stopping.rule(questions)
+    stopping.rule(subscales)  # It refuses settings that are out of range.
     predictor = _read_forecast(data["forecast"], mixture) if data["forecast"] and mixture.profiles > 1 else mixture
     dry_run = _read_dry_run(data["dry_run"], mixture) if data["dry_run"] else None
-    validation = Validation(predictor, dry_run, int(data["missing_rows"]))
-    stability = tuple(
-        bounded_array(data["stability"], (len(data["stability"]) and mixture.profiles,), "the stability", 1).tolist()
+    stabilities = mixture.profiles if len(data["stability"]) else 0
+    return FittedMixture(
+        mixture=mixture,
+        validation=Validation(predictor, dry_run, int(data["missing_rows"])),
+        stopping=stopping,
+        subscales=subscales,
+        candidates=candidates,
+        rows=int(data["rows"]),
+        prior=float(bounded_array(data["prior"], (), "the prior", MOST_PRIOR)),
+        seed=int(data["seed"]),
+        stability=tuple(bounded_array(data["stability"], (stabilities,), "the stability", 1).tolist()),
+        from_theory=from_theory,
     )
-    rows, prior, seed = int(data["rows"]), float(data["prior"]), int(data["seed"])
-    return Model(questions, mixture, candidates, rows, prior, seed, stopping, validation, stability, from_theory)
 
 
 def _read_dry_run(data: Any, mixture: Mixture) -> DryRun:
@@ -108,7 +90,7 @@ def _read_dry_run(data: Any, mixture: Mixture) -> DryRun:
     return run
 
 
-def _read_forecast(data: dict[str, Any], mixture: Mixture) -> Calibrated:
+def _read_forecast(data: Data, mixture: Mixture) -> Calibrated:
     exists, count = option_mask(mixture.sizes), len(data["loadings"][0][0])
     if not 1 <= count <= MOST_FACTORS:
         raise ValueError(f"it needs 1 to {MOST_FACTORS} factors.")
@@ -123,21 +105,7 @@ def _read_forecast(data: dict[str, Any], mixture: Mixture) -> Calibrated:
     return Calibrated(Forecast(mixture, Factors(marginals, loadings)), Calibration(pooling, pace, share))
 
 
-def bounded_array(values: Any, shape: tuple[int, ...], name: str, bound: float) -> Floats:
-    array = np.array(values, dtype=float)
-    if array.shape != shape or not (np.abs(array) <= bound).all():
-        raise ValueError(f"{name} must be within ±{bound}, in the shape {tuple(map(int, shape))}.")
-    return array
-
-
-def check_questions(questions: tuple[Question, ...]) -> None:
-    if not 1 <= len({question.code for question in questions if question.modelled}) == len(questions) <= MOST_QUESTIONS:
-        raise ValueError(f"it needs 1 to {MOST_QUESTIONS} questions with options, each with a code of its own.")
-    for question in questions:
-        check_question(question)
-
-
-def _read_mixture(data: dict[str, Any], questions: tuple[Question, ...]) -> Mixture:
+def _read_mixture(data: Data, questions: tuple[Question, ...]) -> Mixture:
     profiles = len(data["weights"])
     if not 1 <= profiles <= MOST_PROFILES or len(data["probabilities"]) != len(questions):
         raise ValueError(f"it needs 1 to {MOST_PROFILES} weights, and probabilities for every question.")

@@ -1,125 +1,147 @@
-"""A quiz's model: what one fit produced for a part whose questions have keys."""
+"""The family that marks a quiz, and predicts the marks of the questions that were not asked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
 from questionnaires.errors import InputError
-from questionnaires.schema.definition import Part, Question
+from questionnaires.schema.definition import Part, PartKind, Question
+from questionnaires.schema.plain import to_data
+from questionnaires.schema.responses import Matrix, Responses
+from questionnaires.schema.upgrades import Data, Format
 from questionnaires.translating import gettext as _
 
-from ..engine.core.arrays import Ints, Progress, ignore_progress, join_records
-from ..engine.quiz import study
-from ..engine.quiz.ensemble import Ensemble, fit_ensemble
-from ..engine.quiz.irt import Irt, fit_irt
-from ..engine.quiz.poks import LinkTests, Poks, fit_poks, without_inference
-from ..engine.quiz.scoring import NORMAL_90, Knowledge, Scorer
-
-PREDICTORS = ("poks", "best")
-# Students with a mark for every question, before an interval from their errors is trusted.
-FEWEST_TO_STOP_EARLY = 100
+from ..engine.core.arrays import Ints, Progress, ignore_progress
+from ..engine.core.questioning import Rule
+from ..engine.quiz.fitted import FittedQuiz, QuizSettings, fit_quiz, tune_quiz
+from ..engine.quiz.scoring import Scorer
+from .data import read_questions
+from .marking import Marked, Marker
+from .protocol import FitOptions, Model, NoResponses
+from .quiz_data import read_fitted, write_fitted
+from .sentences import summarise_quiz
 
 
 @dataclass(frozen=True)
-class QuizSettings:
-    precision: float | None = None  # in points either way; by default a tenth of the questions
-    predictor: str = ""  # by default, the one that cross-validation prefers
-    variety: int = 1
-
-    def points(self, questions: int) -> float:
-        return self.precision or max(1, round(questions / 10))
+class QuestionFigures:
+    question: Question
+    difficulty: float  # the share of wrong answers
+    discrimination: float
+    implies: list[str]
 
 
 @dataclass(frozen=True, eq=False)
-class Quiz:
-    questions: tuple[Question, ...]
-    settings: QuizSettings
-    predictor: str
-    poks: Poks
-    ensemble: Ensemble
-    irt: Irt
-    spread: float
-    rows: int
-    missing_rows: int
-    gains: dict[str, float]  # each predictor's cross-validated accuracy gain, and that of "none"
-    stops: study.Stops | None  # on held-out students
+class QuizModel(Marker, Model[Marked]):
+    fitted: FittedQuiz
 
-    @cached_property
-    def columns(self) -> dict[str, int]:
-        return {question.code: column for column, question in enumerate(self.questions)}
+    part_kind = PartKind.QUIZ
+    format = Format("eduform-quiz")
+    settings_type = QuizSettings
+    tuned_fields = ("settings", "predictor", "spread", "missing_rows", "gains", "stops")
 
-    @cached_property
-    def scorer(self) -> Scorer:
-        knowledge = self.poks if self.predictor == "poks" else self.ensemble
-        return Scorer(
-            knowledge, self.irt, self.settings.points(len(self.questions)), self.spread, self.settings.variety
-        )
+    @classmethod
+    def questions_of(cls, part: Part) -> tuple[Question, ...]:
+        return part.keyed
 
-    @property
-    def summary(self) -> str:
-        if self.missing_rows or self.stops is None:
-            message = _(
-                "Every question is asked: it takes about %(count)d more complete results "
-                "to know how precise a shorter quiz is."
-            )
-            return message % {"count": self.missing_rows}
-        return _(
-            "About %(asked)d of %(all)d questions; the score’s range is %(width).1f points wide, "
-            "and holds the full score for %(covered)d in 100."
-        ) % {
-            "asked": round(self.stops.asked),
-            "all": len(self.questions),
-            "width": self.stops.width,
-            "covered": round(100 * self.stops.coverage),
-        }
+    @classmethod
+    def unfitted(cls, part: Part) -> Marker:
+        return Marker(part.keyed)
+
+    @classmethod
+    def fit(
+        cls,
+        questions: tuple[Question, ...],
+        sources: Sequence[Responses],
+        options: FitOptions,
+        settings: QuizSettings,
+        progress: Progress = ignore_progress,
+    ) -> Self:
+        marks = _enough(_usable_marks(questions, sources))
+        return cls(questions, fit_quiz(marks, settings, tests=options.link_tests, seed=options.seed, progress=progress))
+
+    def tune(
+        self,
+        sources: Sequence[Responses],
+        settings: QuizSettings,
+        *,
+        own_rows: bool,
+        progress: Progress = ignore_progress,
+    ) -> Self:
+        marks = _enough(_usable_marks(self.questions, sources))
+        return replace(self, fitted=tune_quiz(self.fitted, marks, settings, own_rows=own_rows, progress=progress))
+
+    @classmethod
+    def read(cls, data: Data) -> Self:
+        questions = read_questions(data["questions"])
+        return cls(questions, read_fitted(data, len(questions)))
+
+    def write(self) -> Data:
+        return {"questions": to_data(self.questions), **write_fitted(self.fitted)}
 
     def suits(self, part: Part) -> bool:
         """The score is of the whole quiz, so it must have just these questions, with the same keys."""
-        return {(q.code, q.key) for q in part.keyed} == {(q.code, q.key) for q in self.questions}
+        return {(each.code, each.key) for each in part.keyed} == {(each.code, each.key) for each in self.questions}
+
+    def worded(self, part: Part) -> Self:
+        return replace(self, questions=tuple(part.by_code[code] for code in self.columns)) if self.suits(part) else self
+
+    def count_rows(self, sources: Sequence[Responses]) -> int:
+        return len(_usable_marks(self.questions, sources))
+
+    def judge(self, encoded: Ints) -> Marked:
+        """A model that could not be checked predicts nothing."""
+        marked = super().judge(encoded)
+        if not self.rule.stops_early:
+            return marked
+        belief = self.fitted.scorer.believe(encoded)
+        low, high = belief.interval
+        chances = self.fitted.scorer.knowledge.chances(encoded)
+        return replace(marked, predicted=belief.score, low=low, high=high, chances=chances)
+
+    def predictor(self, seed: int = 0) -> Scorer:
+        return replace(self.fitted.scorer, seed=seed)
+
+    @property
+    def rule(self) -> Rule:
+        return self.fitted.rule
+
+    @property
+    def settings(self) -> QuizSettings:
+        return self.fitted.settings
+
+    @property
+    def rows(self) -> int:
+        return self.fitted.rows
+
+    @property
+    def summary(self) -> str:
+        return summarise_quiz(self.fitted, len(self.questions))
+
+    def describe_questions(self, part: Part) -> list[QuestionFigures]:
+        """In the part's order, if it suits the model."""
+        poks, irt = self.fitted.estimates.poks, self.fitted.estimates.irt
+        figures = []
+        for question in part.keyed if self.suits(part) else self.questions:
+            column = self.columns[question.code]
+            implies = [self.questions[other].code for other in np.flatnonzero(poks.links[column])]
+            difficulty = float(expit(-poks.prior[column]))
+            figures.append(QuestionFigures(question, difficulty, float(irt.discrimination[column]), implies))
+        return figures
 
 
-def fit_quiz(
-    questions: Sequence[Question],
-    marks: Ints,
-    settings: QuizSettings,
-    *,
-    tests: LinkTests | None = None,
-    seed: int = 0,
-    progress: Progress = ignore_progress,
-) -> Quiz:
-    marks = marks[(marks >= 0).any(axis=1)]
+def _usable_marks(questions: tuple[Question, ...], sources: Sequence[Responses]) -> Matrix:
+    """Of the rows that were not adaptive: links and covariances would be biased by the others."""
+    none = np.empty((0, len(questions)), dtype=np.int8)
+    marks = np.vstack([none, *(source.unbiased.marks(questions) for source in sources)])
+    return marks[(marks >= 0).any(axis=1)]
+
+
+def _enough(marks: Matrix) -> Matrix:
+    if not len(marks):
+        raise NoResponses
     if len(marks) < 2:
         raise InputError(_("A quiz needs the results of at least two students."))
-
-    def knowledge(name: str, rows: Ints) -> Knowledge:
-        return fit_poks(rows, tests) if name == "poks" else fit_ensemble(rows, seed)
-
-    walks: dict[str, list[study.Walks]] = {name: [] for name in PREDICTORS}
-    folds = list(study.split(marks, seed))
-    for index, (train, test) in enumerate(folds):
-        progress(index / len(folds))
-        irt = fit_irt(train)
-        for name in PREDICTORS:
-            walks[name].append(study.walk(Scorer(knowledge(name, train), irt, variety=settings.variety), test))
-    gains = {name: study.accuracy_gain(study.accuracy_curve(join_records(each))) for name, each in walks.items()}
-    predictor, kept = settings.predictor or max(gains, key=gains.__getitem__), marks[: study.MOST_TRAINED * 5]
-    gains["none"] = study.accuracy_gain(study.cross_validate(marks, without_inference, seed))
-    complete = [_complete(each) for each in walks[predictor]]
-    missing = max(0, FEWEST_TO_STOP_EARLY - sum(len(each.available) for each in complete))
-    spread, stops = (NORMAL_90, None) if missing else _calibrate(complete, settings.points(len(questions)))
-    fitted = fit_poks(marks, tests), fit_ensemble(marks, seed), fit_irt(kept)
-    return Quiz(tuple(questions), settings, predictor, *fitted, spread, len(marks), missing, gains, stops)
-
-
-def _complete(walks: study.Walks) -> study.Walks:
-    rows = walks.available == walks.score.shape[1] - 1
-    return replace(walks, **{name: values[rows] for name, values in vars(walks).items()})
-
-
-def _calibrate(folds: list[study.Walks], precision: float) -> tuple[float, study.Stops]:
-    """The spread from all folds, and how each fold fares under the one from the others."""
-    crossed = [study.learn_spread(folds[:fold] + folds[fold + 1 :], precision) for fold in range(len(folds))]
-    spreads = np.repeat(crossed, [len(each.available) for each in folds])
-    return study.learn_spread(folds, precision), study.stop_at(join_records(folds), precision, spreads)
+    return marks

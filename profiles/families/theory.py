@@ -8,40 +8,49 @@ from questionnaires.schema.definition import Part, Question
 
 from ..engine.core.arrays import Floats, softmax
 from ..engine.mixture.categorical import Mixture
+from ..engine.mixture.fitted import FittedMixture, Stopping
 from ..engine.mixture.validation import Validation, rows_needed
-from .mixture import Model, Stopping
+from .mixture import MixtureModel, number_subscales
 
 # How far a profile's members are taken to stray on a scale, as a share of its length; and how many
 # times as likely the typical option of a choice is as any other.
 SPREAD, ODDS = 0.3, 4
 
 
-def theory_model(part: Part, typical: Sequence[Mapping[str, str]]) -> Model:
+def theory_model(part: Part, typical: Sequence[Mapping[str, str]]) -> MixtureModel:
     """`typical` has each profile's option code by question code; a question left out says nothing of it."""
     sizes = np.array([len(question.options) for question in part.modelled])
     table = np.zeros((len(typical), len(sizes), sizes.max()))
     for j, question in enumerate(part.modelled):
         table[:, j, : sizes[j]] = [_distribution(question, answers.get(question.code)) for answers in typical]
-    mixture, stopping = Mixture(np.full(len(typical), 1 / len(typical)), table, sizes), Stopping()
-    unchecked = Validation(mixture, None, rows_needed(stopping.threshold))
-    return Model(part.modelled, mixture, (), 0, 0, 0, stopping, unchecked, from_theory=True)
+    mixture = Mixture(np.full(len(typical), 1 / len(typical)), table, sizes)
+    unchecked = Validation(mixture, None, rows_needed(Stopping.threshold))
+    subscales = number_subscales(part.modelled)
+    return MixtureModel(
+        part.modelled, FittedMixture(mixture=mixture, validation=unchecked, subscales=subscales, from_theory=True)
+    )
 
 
 def _distribution(question: Question, typical: str | None) -> Floats:
-    distance = np.arange(len(question.options)) - question.positions.get(typical or "", 0)
-    if typical is None:
-        return softmax(0.0 * distance)
-    if question.ordered:
-        return softmax(-0.5 * (distance / (SPREAD * max(1, len(distance) - 1))) ** 2)
-    return softmax(np.log(ODDS) * (distance == 0))
+    """The typical option is as likely wherever it stands, so no other profile explains that answer better."""
+    size = len(question.options)
+    if typical is None or size == 1:
+        return np.full(size, 1 / size)
+    distance = np.abs(np.arange(size) - question.positions[typical])
+    if not question.ordered:
+        return softmax(np.log(ODDS) * (distance == 0))
+    curve = np.exp(-0.5 * (np.arange(size) / (SPREAD * (size - 1))) ** 2)
+    peak = 1 / curve.sum()
+    others = np.where(distance, curve[distance], 0)
+    return np.where(distance, (1 - peak) * others / others.sum(), peak)
 
 
-def read_typical(model: Model) -> list[dict[str, str]]:
+def read_typical(model: MixtureModel) -> list[dict[str, str]]:
     return [
         {
             question.code: question.options[shares.argmax()].code
             for question, shares in zip(model.questions, profile, strict=True)
             if np.ptp(shares[: len(question.options)]) > 1e-9
         }
-        for profile in model.mixture.table
+        for profile in model.fitted.mixture.table
     ]

@@ -5,12 +5,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from ..charts import histogram, line_plot
-from ..models import StoredModel
+from ..families.mixture import MixtureModel
 
 
-def dry_run_context(stored: StoredModel) -> dict[str, Any]:
-    model, run = stored.worded, stored.model.validation.dry_run
-    context: dict[str, Any] = {"stored": stored, "model": model, "part": stored.fitted_part, "run": run}
+def dry_run_context(model: MixtureModel) -> dict[str, Any]:
+    run = model.fitted.validation.dry_run
+    context: dict[str, Any] = {"model": model, "run": run}
     if run is None:
         return context
     curves = [

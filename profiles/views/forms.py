@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from questionnaires.models import Origin, Questionnaire
 from questionnaires.schema.definition import Part, Question, fold
 
+from ..engine.core.questioning import LONGEST_FORM
+from ..engine.mixture.fitted import Stopping
 from ..engine.mixture.search import DEFAULT_PROFILES
-from ..families.mixture import FitOptions, Model, Stopping
-from ..families.theory import read_typical
+from ..families.mixture import MixtureModel
+from ..families.protocol import LONGEST_EXPLANATION, LONGEST_NAME, FitOptions, Words
 from ..models import StoredModel
-from ..naming import LONGEST_EXPLANATION, LONGEST_NAME
 from ..training import usable_attempts
 
 
@@ -38,7 +39,7 @@ class FitForm(forms.Form):
             self.initial["with_attempts"] = not questionnaire.samples.filter(origin=Origin.SIMULATED).exists()
         else:
             del self.fields["with_attempts"]
-        self.is_quiz = all(part.keyed or not part.modelled for part in definition.parts)
+        self.is_quiz = not any(part.modelled for part in definition.parts)
         if self.is_quiz:
             del self.fields["profiles"]
         if len(definition.parts) > 1:
@@ -64,6 +65,7 @@ class StoppingForm(forms.Form):
         label=_("Most questions that anyone is asked"),
         help_text=_("Leave it empty for no limit. A student who reaches it while still unclear is told no profile."),
         min_value=1,
+        max_value=LONGEST_FORM,
         required=False,
     )
     per_subscale = forms.IntegerField(label=_("Fewest answers from each subscale"), min_value=0, max_value=100)
@@ -75,8 +77,8 @@ class StoppingForm(forms.Form):
         ],
     )
 
-    def __init__(self, data: Any, *, model: Model) -> None:
-        super().__init__(data, initial=asdict(model.stopping) | {"threshold": round(100 * model.stopping.threshold)})
+    def __init__(self, data: Any, *, model: MixtureModel) -> None:
+        super().__init__(data, initial=asdict(model.settings) | {"threshold": round(100 * model.settings.threshold)})
         self.questions = len(model.questions)
         self.subscales = Counter(question.subscale for question in model.questions if question.subscale)
         if not self.subscales:
@@ -102,20 +104,20 @@ class NamingForm(forms.Form):
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, data: Any, *, texts: Sequence[dict[str, str]], count: int, stamp: object) -> None:
+    def __init__(self, data: Any, *, words: Sequence[Words | None], count: int, stamp: object) -> None:
         self.stamp = hashlib.sha256(repr(stamp).encode()).hexdigest()[:16]
         super().__init__(data, initial={"seen": self.stamp})
         self.count = count
         for index in range(self.count):
-            text = texts[index] if index < len(texts) else {}
+            earlier = (words[index] if index < len(words) else None) or Words("", "")
             self.fields[f"name{index}"] = forms.CharField(
-                label=_("Name"), max_length=LONGEST_NAME, required=False, initial=text.get("name")
+                label=_("Name"), max_length=LONGEST_NAME, required=False, initial=earlier.name
             )
             self.fields[f"explanation{index}"] = forms.CharField(
                 label=_("What a student with this profile is told"),
                 max_length=LONGEST_EXPLANATION,
                 required=False,
-                initial=text.get("explanation"),
+                initial=earlier.explanation,
                 widget=forms.Textarea(attrs={"rows": 4}),
             )
 
@@ -126,10 +128,9 @@ class NamingForm(forms.Form):
                 None, _("Someone else has just saved these profiles. Save again to replace their version with yours.")
             )
         seen = set()
-        named = any(self.cleaned_data.values())
         for index in range(self.count):
             name = fold(self.cleaned_data.get(f"name{index}", ""))
-            if named and not name:
+            if not name and not self.has_error(f"name{index}"):
                 self.add_error(f"name{index}", _("Name every profile: students are told none until all have names."))
             elif name in seen:
                 self.add_error(f"name{index}", _("Another profile has this name."))
@@ -141,29 +142,20 @@ class NamingForm(forms.Form):
         return [[self[f"name{index}"], self[f"explanation{index}"]] for index in range(self.count)]
 
     @property
-    def texts(self) -> list[dict[str, str]]:
-        return [
-            {
-                "name": self.cleaned_data[f"name{index}"],
-                "explanation": self.cleaned_data[f"explanation{index}"],
-            }
-            for index in range(self.count)
-        ]
+    def words(self) -> list[Words]:
+        data = self.cleaned_data
+        return [Words(data[f"name{index}"], data[f"explanation{index}"]) for index in range(self.count)]
 
 
 class TheoryForm(NamingForm):
     """Each profile's name and words, and its typical answer to each question."""
 
-    def __init__(self, data: Any, *, part: Part, count: int, current: StoredModel | None) -> None:
-        known = current is not None and current.model.from_theory
-        super().__init__(
-            data,
-            texts=current.texts if current and known else [],
-            count=count,
-            stamp=current and (current.pk, current.texts),
-        )
+    def __init__(
+        self, data: Any, *, part: Part, count: int, current: StoredModel | None, typical: Sequence[dict[str, str]]
+    ) -> None:
+        words = current.words if current and typical else []
+        super().__init__(data, words=words, count=count, stamp=current and (current.pk, current.texts))
         self.part = part
-        typical = read_typical(current.model) if current and known else []
         for index, question in product(range(count), part.modelled):
             self.fields[f"typical{index}-{question.code}"] = forms.ChoiceField(
                 label=question.text,

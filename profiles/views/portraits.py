@@ -1,5 +1,6 @@
 """What sets each profile apart, for the teacher who has to name it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from questionnaires.schema.definition import Question
 
 from ..engine.core.arrays import entropy, safe_log
-from ..models import StoredModel
+from ..families.mixture import MixtureModel
+from ..families.protocol import Words, list_names
 
 TRAITS = 4
 
@@ -39,12 +41,11 @@ class Typical:
     marks: list[tuple[float, float, str]]
 
 
-def typical_answers(stored: StoredModel) -> list[Typical]:
+def typical_answers(model: MixtureModel) -> list[Typical]:
     """The questions on which the profiles differ most come first."""
-    model = stored.worded
-    weights, table = model.mixture.weights, model.mixture.table
+    weights, table = model.fitted.mixture.weights, model.fitted.mixture.table
     information = entropy(np.tensordot(weights, table, axes=1)) - weights @ entropy(table)
-    means = table @ np.arange(table.shape[2]) / np.maximum(model.mixture.sizes - 1, 1)
+    means = table @ np.arange(table.shape[2]) / np.maximum(model.fitted.mixture.sizes - 1, 1)
     heights = np.linspace(0.25, 0.75, model.profiles).tolist()
     return [
         Typical(
@@ -58,11 +59,10 @@ def typical_answers(stored: StoredModel) -> list[Typical]:
     ]
 
 
-def portray(stored: StoredModel) -> list[Portrait]:
-    model = stored.worded
-    weights, table = model.mixture.weights, model.mixture.table
+def portray(model: MixtureModel, words: Sequence[Words]) -> list[Portrait]:
+    weights, table = model.fitted.mixture.weights, model.fitted.mixture.table
     portraits = []
-    for index, name in enumerate(stored.names):
+    for index, name in enumerate(list_names(words, model.profiles)):
         traits = []
         if model.profiles > 1:
             own = table[index]
@@ -70,8 +70,9 @@ def portray(stored: StoredModel) -> list[Portrait]:
             divergence = (own * (safe_log(own) - safe_log(others))).sum(axis=1)
             telling = np.argsort(-divergence, kind="stable")[:TRAITS]
             traits = [_trait(model.questions[j], own[j], others[j]) for j in telling]
-        stability = model.stability[index] if model.stability else None
-        portraits.append(Portrait(index + 1, name, float(weights[index]), stored.explanation(index), traits, stability))
+        stability = model.fitted.stability[index] if model.fitted.stability else None
+        explanation = words[index].explanation if words else ""
+        portraits.append(Portrait(index + 1, name, float(weights[index]), explanation, traits, stability))
     return portraits
 
 

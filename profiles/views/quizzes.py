@@ -1,21 +1,18 @@
+"""A quiz model's page."""
+
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.access import get_belonging, may_edit
-from questionnaires.errors import InputError
-from questionnaires.schema.definition import Part
-
-from ..families.marking import describe_questions
-from ..families.quiz import Quiz, QuizSettings
-from ..jobs import start_quiz_fit
-from ..models import StoredQuiz
+from ..engine.quiz.fitted import FittedQuiz, QuizSettings
+from ..families.quiz import QuizModel
+from ..models import StoredModel
 from .graph import draw_graph
+from .pages import render_model, start_tuning
 
 PREDICTOR_NAMES = {"poks": _("POKS"), "best": _("An average of mixtures")}
 GAIN_NAMES = PREDICTOR_NAMES | {"none": _("No inference, for comparison")}
@@ -44,33 +41,20 @@ class QuizForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any, *, quiz: Quiz) -> None:
-        super().__init__(data, initial=asdict(quiz.settings) | {"precision": quiz.scorer.precision})
+    def __init__(self, data: Any, *, fitted: FittedQuiz) -> None:
+        super().__init__(data, initial=asdict(fitted.settings) | {"precision": fitted.scorer.precision})
 
 
-def show_quiz(request: HttpRequest, pk: int) -> HttpResponse:
-    stored = get_belonging(request, StoredQuiz.objects.defer("content"), pk, edit=request.method == "POST")
-    quiz, questionnaire = stored.quiz, stored.questionnaire
-    form = QuizForm(request.POST or None, quiz=quiz)
-    if form.is_valid():
-        try:
-            return redirect(start_quiz_fit(stored, QuizSettings(**form.cleaned_data)))
-        except InputError as error:
-            form.add_error(None, str(error))
-    parts = (part for part in questionnaire.definition.parts if part.code == stored.part and quiz.suits(part))
-    part = next(parts, Part(stored.part, questionnaire.title, quiz.questions))
-    figures, order = describe_questions(quiz, part), np.array([quiz.columns[question.code] for question in part.keyed])
-    context = {
-        "stored": stored,
-        "quiz": quiz,
-        "part": part,
-        "figures": figures,
-        "graph": draw_graph(quiz.poks.links[np.ix_(order, order)], np.array([each.difficulty for each in figures])),
-        "gains": [
-            (name, quiz.gains[key], key == quiz.predictor) for key, name in GAIN_NAMES.items() if key in quiz.gains
-        ],
-        "form": form,
-        "questionnaire": questionnaire,
-        "may_edit": may_edit(request, questionnaire),
-    }
-    return render(request, "quizzes/quiz.html", context)
+def show_quiz(request: HttpRequest, stored: StoredModel, model: QuizModel) -> HttpResponse:
+    fitted = model.fitted
+    form = QuizForm(request.POST or None, fitted=fitted)
+    if form.is_valid() and (started := start_tuning(stored, form, QuizSettings(**form.cleaned_data))):
+        return started
+    figures = model.describe_questions(stored.latest_part)
+    order = [model.columns[each.question.code] for each in figures]
+    links = fitted.estimates.poks.links[np.ix_(order, order)]
+    gains = [
+        (name, fitted.gains[key], key == fitted.predictor) for key, name in GAIN_NAMES.items() if key in fitted.gains
+    ]
+    graph = draw_graph(links, np.array([each.difficulty for each in figures]))
+    return render_model(request, stored, "quizzes/quiz.html", figures=figures, graph=graph, gains=gains, form=form)

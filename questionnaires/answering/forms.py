@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ..errors import InputError
+from ..schema.attempts import Action, Place
 from ..schema.definition import Question
 from ..schema.kinds import parse_text
 from .journey import Journey, Submission
-from .records import Action, Place
 from .saving import digest
 
 MOST_COMMENTED = 20_000
@@ -42,9 +42,9 @@ class PageForm:
             self._read_answer(question)
             self._read_comment(question.code)
             if question.required:
-                self._require(question, journey.attempt.answers.get(question.code))
+                self._require(question, journey.state.answers.get(question.code))
         written = [code for code, text in self.comments.items() if text]
-        if written and sum(map(len, (journey.attempt.comments | self.comments).values())) > MOST_COMMENTED:
+        if written and sum(map(len, (journey.state.comments | self.comments).values())) > MOST_COMMENTED:
             self.errors[written[0]] = _("Your comments are together too long to save. Shorten some of them.")
 
     def _read_answer(self, question: Question) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
+from ..schema.attempts import Place
 from ..schema.definition import Question
 from ..schema.kinds import LONGEST_TEXT
 from .forms import PageForm
 from .journey import Journey
-from .records import Place
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ def _render(field: Field, _language: str) -> str:
 
 def page_context(journey: Journey, place: Place, refused: PageForm | None = None) -> dict[str, Any]:
     """A refused form is shown as it was posted, over whatever another tab has saved."""
-    attempt, part, route = journey.attempt, journey.parts[place.part], journey.route(place)
-    choices = {code: answer or "" for code, answer in attempt.answers.items()} | (refused.choices if refused else {})
-    comments = attempt.comments | {code: text for code, text in (refused.comments if refused else {}).items() if text}
+    state, part, route = journey.state, journey.parts[place.part], journey.route(place)
+    choices = {code: answer or "" for code, answer in state.answers.items()} | (refused.choices if refused else {})
+    comments = state.comments | {code: text for code, text in (refused.comments if refused else {}).items() if text}
     errors = refused.errors if refused else {}
     fields = [
         Field(
@@ -55,7 +55,7 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         )
         for number, question in enumerate(journey.questions(place), 1)
     ]
-    ends_part = place.page == len(route["pages"]) - 1 == route["last_page"]
+    ends_part = place.page == len(route.pages) - 1 == route.last_page
     return {
         "part": part,
         "part_number": place.part + 1,
@@ -72,7 +72,7 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         "has_way_out": journey.may_leave(place) and not journey.is_offer(place) and not ends_part,
         "route": route,
         "standing": journey.shown_standing(part) if _is_looking(journey, place) else None,
-        "revision": attempt.revision,
+        "revision": journey.attempt.revision,
         "shown": int(time.time() * 1000),
         **_progress(journey, place),
     }
@@ -82,10 +82,15 @@ def result_context(journey: Journey) -> dict[str, Any]:
     results = []
     for part in journey.parts:
         if standing := journey.shown_standing(part):
-            chance = next((share.probability for share in standing.shares if share.number == standing.profile), 0)
-            answered = journey.attempt.told[part.code]["result"]["answered"]
+            chance = next((each.probability for each in standing.chances if each.number == standing.profile), 0)
+            told = journey.state.routes[part.code].result
             results.append(
-                {"part": part, "standing": standing, "answered": answered, "chance": min(int(100 * chance), 99)}
+                {
+                    "part": part,
+                    "standing": standing,
+                    "answered": told and told.answered,
+                    "chance": min(int(100 * chance), 99),
+                }
             )
     return {
         "results": results,
@@ -95,24 +100,23 @@ def result_context(journey: Journey) -> dict[str, Any]:
 
 
 def _is_looking(journey: Journey, place: Place) -> bool:
-    log = journey.attempt.log
+    log = journey.state.log
     if journey.is_practice(place.part):
-        return journey.route(place)["may_look"] and place.page > 0
-    return place == journey.place and bool(log) and log[-1]["kind"] == "look"
+        return journey.route(place).may_look and place.page > 0
+    return place == journey.place and bool(log) and log[-1].kind == "look"
 
 
 def _progress(journey: Journey, place: Place) -> dict[str, Any]:
     part, route = journey.parts[place.part], journey.route(place)
-    done = sum(map(len, route["pages"][: place.page]))
-    served_ahead = [code for codes in route["pages"][place.page :] for code in codes]
-    exact = not journey.guide(part).adapts or route["leaving"] or (route["went_on"] and route["may_stop"])
+    done, served_ahead = len(route.served(0, place.page)), route.served(place.page)
+    exact = not route.asking.adaptive or route.leaving or (route.went_on and route.may_stop)
     if part.is_quiz:
         # An estimate would rise and fall with right and wrong answers.
-        exact, left = not journey.guide(part).adapts, len(part.questions) - done
-    elif route["may_stop"] and not (route["went_on"] or route["leaving"]):
-        left = len(served_ahead) + route["closing"]
+        exact, left = not route.asking.adaptive, len(part.questions) - done
+    elif route.may_stop and not (route.went_on or route.leaving):
+        left = len(served_ahead) + route.closing
     else:
-        settled = sum(code in journey.attempt.answers for code in served_ahead)
-        left = max(len(served_ahead), settled + route["left"])
+        settled = sum(code in journey.state.answers for code in served_ahead)
+        left = max(len(served_ahead), settled + route.left)
     share = (place.part + done / (done + left)) / len(journey.parts)
     return {"left": left, "left_is_exact": exact, "left_is_most": part.is_quiz, "progress": round(100 * share)}

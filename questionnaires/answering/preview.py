@@ -10,13 +10,11 @@ from django.utils import translation
 
 from ..access import get_questionnaire
 from ..models import Attempt, Questionnaire, Round
+from ..schema.attempts import AttemptState, read_state, write_state
 from .forms import PageForm
 from .journey import Journey
 from .pages import page_context, result_context
 from .rendering import render_student
-from .saving import CHANGING
-
-CARRIED = ({*CHANGING} - {"finished_at"}) | {"guide_reference", "origin"}
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -25,7 +23,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if not definition.parts:
         return redirect(questionnaire)
     carried = _unpack(request.POST.get("carried", ""), questionnaire)
-    journey = Journey(Attempt(round=Round(questionnaire=questionnaire), **carried), definition)
+    journey = Journey(Attempt(round=Round(questionnaire=questionnaire), state=carried or AttemptState()), definition)
     context: dict[str, Any] = {"definition": definition, "preview_of": questionnaire, "csrf_token": get_token(request)}
     with translation.override(definition.language):
         if not carried:
@@ -33,7 +31,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         refused = _turn_page(request, journey) if carried else None
         if journey.attempt.finished_at:
             return render_student(request, "result", context | result_context(journey))
-        context |= {"address": request.path, "carried": _pack(journey.attempt, questionnaire)}
+        context |= {"address": request.path, "carried": _pack(journey.state, questionnaire)}
         return render_student(request, "page", context | page_context(journey, journey.place, refused))
 
 
@@ -49,16 +47,15 @@ def _turn_page(request: HttpRequest, journey: Journey) -> PageForm | None:
 
 def _salt(questionnaire: Questionnaire) -> str:
     """After an edit the carried pages may name questions that are gone, so the preview starts again."""
-    return f"preview:{questionnaire.pk}:{questionnaire.draft_revision}"
+    return f"preview of state:{questionnaire.pk}:{questionnaire.draft_revision}"
 
 
-def _pack(attempt: Attempt, questionnaire: Questionnaire) -> str:
-    fields = {name: getattr(attempt, name) for name in CARRIED}
-    return signing.dumps(fields, salt=_salt(questionnaire), compress=True)
+def _pack(state: AttemptState, questionnaire: Questionnaire) -> str:
+    return signing.dumps(write_state(state), salt=_salt(questionnaire), compress=True)
 
 
-def _unpack(text: str, questionnaire: Questionnaire) -> dict[str, Any]:
+def _unpack(text: str, questionnaire: Questionnaire) -> AttemptState | None:
     try:
-        return signing.loads(text, salt=_salt(questionnaire))
+        return read_state(signing.loads(text, salt=_salt(questionnaire)))
     except signing.BadSignature:
-        return {}
+        return None

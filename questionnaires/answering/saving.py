@@ -10,7 +10,6 @@ from .journey import Journey, Submission
 
 # How long a repeat of the finishing POST, a double click, still gets the result. No GET ever does.
 RESULT_RETRY = timedelta(seconds=5)
-CHANGING = ("answers", "comments", "routes", "told", "profiles", "log", "part_index", "page_index", "finished_at")
 
 
 def digest(text: str) -> str:
@@ -33,8 +32,10 @@ def save_page(journey: Journey, submission: Submission, *, fingerprint: str) -> 
     journey.submit(submission)
     attempt.revision += 1
     attempt.last_post = fingerprint
-    fields = {name: getattr(attempt, name) for name in (*CHANGING, "revision", "last_post")}
-    return unchanged.update(**fields) == 1
+    saved = unchanged.update(
+        state=attempt.state, finished_at=attempt.finished_at, revision=attempt.revision, last_post=fingerprint
+    )
+    return saved == 1
 
 
 def is_repeat(attempt: Attempt, fingerprint: str) -> bool:

@@ -39,8 +39,10 @@ def start_attempt(round_: Round, entry: Entry, address: str) -> str:
     token = spell_number(random, TOKEN_LENGTH)
     if seat is None and _is_full(round_) and find_attempt(token) is None:
         raise InputError(_("This round has as many attempts as it can take. Tell your teacher."))
-    name = (seat.name if seat else entry.name) if round_.named else ""
-    attempt = Attempt(id=digest(token), round=round_, name=name)
+    attempt = Attempt(id=digest(token), round=round_)
+    if round_.named:
+        attempt.participant = seat.participant if seat else None
+        attempt.name = seat.participant.name if seat else entry.name
     Journey(attempt).begin(in_full=(random >> 128) % 100 < round_.full_form_percent)
     try:
         with transaction.atomic():

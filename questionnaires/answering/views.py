@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST, require_safe
 from ..codes import in_groups
 from ..errors import InputError, Throttled
 from ..models import Image, Round
+from ..schema.attempts import Place
 from ..throttling import client_address
 from . import saving, starting
 from .forms import PageForm
 from .journey import Journey
 from .pages import page_context, result_context
-from .records import Place
 from .rendering import render_student, student_view, wants_fragment
 from .welcome import EntryForm, estimate_minutes
 

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ..guide import guides
+from ..guiding import guides
 from ..models import Round
 from ..schema.definition import Definition
 from .starting import Entry
@@ -43,12 +43,11 @@ class EntryForm(forms.Form):
 
 def estimate_minutes(round_: Round, definition: Definition) -> dict[str, int]:
     """For a typical student, and for one who answers everything."""
-    reference = guides().pin(round_.questionnaire_id, definition)
-    in_full = round_.full_form_percent == 100
+    plan = guides().plan(round_.questionnaire_id, definition, in_full=round_.full_form_percent == 100)
     usual = most = 0.0
     for part in definition.parts:
         seconds = [SECONDS_PER_PROBLEM if question.key else question.kind.seconds for question in part.questions]
-        spared = len(seconds) - guides().load(reference, part, in_full=in_full).advise({}).left
+        spared = len(seconds) - guides().load(plan[part.code], part).advise({}).left
         most += sum(seconds)
         usual += sum(seconds) - spared * median(seconds)
     return {"minutes": ceil(usual / 60), "most_minutes": ceil(most / 60)}

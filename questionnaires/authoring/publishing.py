@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from ..errors import InputError
-from ..guide import guides
+from ..guiding import guides
 from ..models import Questionnaire
 from ..schema.checking import check_definition, reason_not_to_publish
 from ..schema.definition import Definition, Part, Question, fold, number_options
@@ -98,7 +98,7 @@ def _wording(question: Question) -> list[str]:
 
 
 def _has_model(questionnaire: Questionnaire, part: Part) -> bool:
-    return bool(guides().pin(questionnaire.pk, Definition(questionnaire.title, (part,))))
+    return guides().plan(questionnaire.pk, Definition(questionnaire.title, (part,)))[part.code].pin is not None
 
 
 def publish(questionnaire: Questionnaire, revision: int, *, new_meanings: Collection[str] = ()) -> None:

@@ -1,7 +1,8 @@
 from .attempts import Attempt
 from .origins import Origin
+from .participants import Participant, Seat
 from .questionnaires import Image, Questionnaire, Role, Share, Version, load_definition
-from .rounds import Access, Round, Seat, Showing
+from .rounds import Access, Round, Showing
 from .samples import Sample, Upload, UploadData
 from .strikes import Strike
 
@@ -10,6 +11,7 @@ __all__ = [
     "Attempt",
     "Image",
     "Origin",
+    "Participant",
     "Questionnaire",
     "Role",
     "Round",

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ..codes import in_groups, make_code
+from ..codes import make_code
 from ..schema.definition import Definition
 from .questionnaires import Questionnaire, Version, load_definition
 
@@ -79,23 +79,3 @@ class Round(models.Model):
     @property
     def takes_answers(self) -> bool:
         return not self.sealed and (self.closes_at is None or timezone.now() < self.closes_at + GRACE)
-
-
-class Seat(models.Model):
-    """A name on a round's class list, with its one-use code. It records no time and no attempt."""
-
-    round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
-    name = models.CharField(max_length=200)
-    code = models.CharField(max_length=20, default=make_code)
-    used = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["round", "code"], name="one_seat_for_a_code")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def printed_code(self) -> str:
-        return in_groups(self.code)

@@ -11,11 +11,11 @@ from django.db import models
 from django.utils import timezone
 
 from ..schema.cells import NO_ANSWER
-from ..schema.definition import Question
+from ..schema.definition import Definition, Question, merge_definitions
 from ..schema.plain import from_data, to_data
 from ..schema.responses import ORIGINS, Responses
 from .origins import Origin
-from .questionnaires import Questionnaire, Version
+from .questionnaires import Questionnaire, Version, load_definition
 
 UPLOAD_LIFETIME = timedelta(hours=2)
 
@@ -53,6 +53,13 @@ class Sample(models.Model):
         """Save it as answers to the questionnaire's latest version."""
         self.questionnaire, self.version = questionnaire, questionnaire.versions.defer("content").latest("number")
         self.save()
+
+    @property
+    def definition(self) -> Definition:
+        """No version asked these rows, so their questions are read with the wording and keys given to them since."""
+        return merge_definitions(
+            [self.questionnaire.definition, load_definition(self.version_id)]
+        ).without_empty_parts()
 
     @property
     def lines(self) -> np.ndarray:

@@ -85,6 +85,11 @@ class Reading:
         return [column for column in self.columns if column.question]
 
     @property
+    def headers(self) -> list[str]:
+        """Of the columns that are used."""
+        return [each.column.header or each.column.name for each in self.used]
+
+    @property
     def questions(self) -> tuple[Question, ...]:
         return tuple(column.question for column in self.columns if column.question)
 

@@ -5,10 +5,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ..codes import make_code
 from ..errors import InputError
 from ..models import Attempt, Questionnaire, Round, Seat
-from ..schema.definition import fold
+from ..participants.seats import add_seats, forget_unseated
 
 # What students were promised, which cannot change once one of them has started.
 PROMISED = ("named", "access", "consent", "practice")
@@ -40,24 +39,19 @@ def set_open(round_: Round, *, is_open: bool) -> None:
         Round.objects.filter(pk=round_.pk).update(opens_at=None, closes_at=closes_at)
 
 
-def reissue_code(round_: Round, seat_id: int) -> None:
-    """For a student who has lost their way back. What they had saved stays, as an unfinished attempt."""
-    round_.seats.filter(pk=seat_id).update(code=make_code(), used=False)
-
-
 def seal_round(round_: Round) -> None:
     Round.objects.filter(pk=round_.pk).update(sealed=True)
 
 
-def add_seats(round_: Round, names: Sequence[str]) -> None:
-    """Names that are on the list already are passed over, so that a whole list can be pasted again."""
-    listed = set(map(fold, round_.seats.values_list("name", flat=True)))
-    Seat.objects.bulk_create(Seat(round=round_, name=name) for name in names if fold(name) not in listed)
+@transaction.atomic
+def delete_round(round_: Round) -> None:
+    round_.delete()
+    forget_unseated(round_.questionnaire)
 
 
 @transaction.atomic
 def delete_attempt(attempt: Attempt) -> None:
     """A named student's code works again afterwards."""
-    if attempt.name:
-        Seat.objects.filter(round_id=attempt.round_id, name=attempt.name).update(used=False)
+    if attempt.participant_id:
+        Seat.objects.filter(round_id=attempt.round_id, participant_id=attempt.participant_id).update(used=False)
     attempt.delete()

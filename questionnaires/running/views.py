@@ -12,6 +12,7 @@ from ..codes import read_code
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
 from ..models import Attempt, Round
+from ..participants import seats
 from . import rounds
 from .counts import count_attempts
 from .forms import RoundForm, SeatsForm
@@ -89,7 +90,7 @@ def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
 def delete_round(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk, edit=True)
     if is_confirmed(request):
-        round_.delete()
+        rounds.delete_round(round_)
         messages.success(request, _("“%(name)s” was deleted.") % {"name": round_.name})
         return redirect(round_.questionnaire)
     return ask_to_confirm(
@@ -149,15 +150,13 @@ def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
     """For editors only, because whoever has a code can answer with it."""
     round_ = get_round(request, pk, edit=True)
     if (seat := request.POST.get("reissue", "")).isdecimal():
-        rounds.reissue_code(round_, int(seat))
+        seats.reissue_code(round_, int(seat))
         return redirect("list_seats", pk)
     form = SeatsForm(request.POST or None)
     if form.is_valid():
-        rounds.add_seats(round_, form.cleaned_data["names"])
+        seats.add_seats(round_, form.cleaned_data["names"])
         return redirect("list_seats", pk)
-    finished = set(round_.attempts.finished().values_list("name", flat=True))
-    seats = [(seat, seat.name in finished if round_.named else seat.used) for seat in round_.seats.all()]
-    waiting, done = ([seat for seat, answered in seats if answered == wanted] for wanted in (False, True))
+    waiting, done = seats.split_seats(round_)
     return render_round(request, round_, "running/seats.html", form=form, waiting=waiting, done=done)
 
 
@@ -165,5 +164,6 @@ def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def print_codes(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk, edit=True)
-    context = {"round": round_, "link": student_link(request, round_), "seats": round_.seats.filter(used=False)}
+    unused = round_.seats.filter(used=False).select_related("participant")
+    context = {"round": round_, "link": student_link(request, round_), "seats": unused}
     return render(request, "running/codes.html", context)

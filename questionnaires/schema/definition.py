@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -178,3 +178,16 @@ def name_codes(names: Iterable[str]) -> dict[str, str]:
         name: word if word and uses.count(word) == 1 else f"{word}{n}"
         for n, (name, word) in enumerate(words.items(), 1)
     }
+
+
+def merge_definitions(newest_first: Sequence[Definition]) -> Definition:
+    """Every question that any of them has, as and where the newest has it."""
+    parts: dict[str, Part] = {}
+    seen: set[str] = set()
+    for definition in newest_first:
+        for part in definition.parts:
+            known = parts.get(part.code, replace(part, questions=()))
+            others = tuple(question for question in part.questions if question.code not in seen)
+            parts[part.code] = replace(known, questions=known.questions + others)
+            seen.update(part.by_code)
+    return replace(newest_first[0], parts=tuple(parts.values()))

@@ -47,7 +47,11 @@ class Responses:
                 marks[:, target] = _mark_cells(self.questions[column], question)[self.answers[:, column]]
         return marks
 
-    def taking(self, rows: NDArray[np.bool_]) -> "Responses":
+    def positions(self, questions: Sequence[Question]) -> Matrix:
+        """The chosen options of these questions, with NO_ANSWER whatever the reason for an empty cell."""
+        return np.maximum(self.aligned(questions).answers, NO_ANSWER)
+
+    def taking(self, rows: NDArray[np.bool_] | slice) -> "Responses":
         return Responses(self.questions, self.answers[rows], None if self.adaptive is None else self.adaptive[rows])
 
     def aligned(self, questions: Sequence[Question], absent: int = NO_ANSWER) -> "Responses":
@@ -89,9 +93,8 @@ def to_responses(questions: tuple[Question, ...], attempts: Sequence[Answers]) -
     return Responses(questions, np.frombuffer(cells, dtype=np.int8).reshape(len(attempts), width))
 
 
-def to_cells(questions: Sequence[Question], attempts: Sequence[Answers]) -> Matrix:
-    return to_responses(tuple(questions), attempts).answers
-
-
-def to_matrix(questions: Sequence[Question], attempts: Sequence[Answers]) -> Matrix:
-    return np.maximum(to_cells(questions, attempts), NO_ANSWER)
+def join_responses(questions: tuple[Question, ...], sources: Sequence[Responses]) -> Responses:
+    """Every source's rows, with the chosen options of these questions."""
+    answers = [np.empty((0, len(questions)), dtype=np.int8), *(source.positions(questions) for source in sources)]
+    adaptive = [np.zeros(len(each.answers), dtype=bool) if each.adaptive is None else each.adaptive for each in sources]
+    return Responses(questions, np.vstack(answers), np.concatenate([np.empty(0, dtype=bool), *adaptive]))

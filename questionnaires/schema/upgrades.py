@@ -25,7 +25,7 @@ class Format:
 
     def upgrade(self, data: Data, version: object) -> Data:
         if type(version) is not int or not 1 <= version <= self.version:
-            message = _("The %(name)s has format version %(theirs).20r; this EDUFORM reads up to %(ours)d.")
+            message = _("The data (%(name)s) have format version %(theirs).20r; this EDUFORM reads up to %(ours)d.")
             raise InputError(message % {"name": self.name, "theirs": version, "ours": self.version})
         for step in self.steps[version - 1 :]:
             data = step(data)

@@ -3,10 +3,13 @@ from contextlib import contextmanager
 
 from benchmarks.site import running
 
+# With the nonce, it decides what is drawn for an attempt.
+SECRET_KEY = "a fixed key for the tests in the browser, which protects nothing"
+
 
 @contextmanager
 def running_demo(folder, **environment):
-    with running(folder, "demo", **environment) as site:
+    with running(folder, "demo", EDUFORM_SECRET_KEY=SECRET_KEY, **environment) as site:
         greeting = "".join(site.process.stdout.readline() for _ in range(3))
         site.username, site.password, site.student_link = re.findall(r": +(\S+)", greeting)
         yield site

@@ -1,6 +1,9 @@
+from itertools import count
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+NONCES = count()
 PHONE = {"width": 360, "height": 740}
 
 
@@ -11,8 +14,17 @@ def sign_in(page, site):
     page.get_by_role("button", name="Sign in").click()
 
 
+def follow(page, name, role="link"):
+    """Go to another page, and check it once it has arrived. A click returns before the old page has gone."""
+    page.evaluate("document.querySelector('main').dataset.left = ''")
+    page.get_by_role(role, name=name).first.click(timeout=90_000)
+    expect(page.locator("main[data-left]")).to_have_count(0)
+    check_page(page)
+
+
 def start(page, link):
     page.goto(link)
+    page.locator("[name=nonce]").evaluate("(field, nonce) => { field.value = nonce }", f"{next(NONCES):032x}")
     for field in page.get_by_label("Your name").all():
         field.fill("Ada Example")
     page.get_by_role("button", name="Start", exact=True).click()
@@ -51,6 +63,7 @@ def answer_until_offer(page, value):
 
 
 def check_page(page):
+    page.wait_for_load_state()
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."

@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, answer_until_offer, check_page, press, sign_in, start
+from tests.browser.steps import PHONE, answer_until_offer, check_page, follow, press, sign_in, start
 
 
 def read_rows(path):
@@ -21,15 +21,13 @@ def test_import_fit_answer_and_export(site, new_page, shared):
     check_page(teacher)
     teacher.get_by_role("button", name="Import").first.click()
     teacher.get_by_role("button", name="Find profiles").click()
-    teacher.get_by_role("link", name="See and name the profiles").click(timeout=90_000)
-    check_page(teacher)
+    expect(teacher.get_by_role("link", name="See and name the profiles")).to_be_visible(timeout=90_000)
+    follow(teacher, "See and name the profiles")
     for number, field in enumerate(teacher.get_by_label("Name", exact=True).all(), 1):
         field.fill(f"Kind {number}")
-    teacher.get_by_role("button", name="Save the names").click()
-    check_page(teacher)
-    teacher.get_by_role("link", name="Dry run and settings").click()
+    follow(teacher, "Save the names", "button")
+    follow(teacher, "Dry run and settings")
     expect(teacher.get_by_text("of 63 questions; the same profile as the full form")).to_be_visible()
-    check_page(teacher)
     teacher.go_back()
     teacher.get_by_role("link", name="Open a round").click()
     teacher.get_by_label("Name of the round").fill("Spring")

@@ -5,13 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, check_page, choose, press, sign_in, start
-
-
-def follow(page, name, role="link"):
-    page.get_by_role(role, name=name).first.click()
-    page.wait_for_load_state()
-    check_page(page)
+from tests.browser.steps import PHONE, check_page, choose, follow, press, sign_in, start
 
 
 def test_from_nothing_to_a_classs_results(site, new_page):
@@ -149,3 +143,22 @@ def test_a_quiz_from_both_sides(site, new_page):
     expect(teacher.get_by_role("heading", name="Scores: Algebra")).to_be_visible()
     follow(teacher, "Students")
     follow(teacher, "Ada Example")
+
+
+def test_every_formula_fits_a_phone_or_scrolls_by_keyboard(site, new_page):
+    long = " + ".join(rf"\frac{{x^{n}}}{{{n}}}" for n in range(1, 16))
+    formulas = [r"\frac{x^8}{x^2}", r"\frac{\frac{1}{2}}{\sqrt{3}}", "W=W=W=W=W=WW", long]
+    page = new_page(viewport=PHONE)
+    sign_in(page, site)
+    follow(page, "Write a questionnaire")
+    page.get_by_label("Title").fill("Formulas")
+    follow(page, "Go on to the questions", "button")
+    quiz = "\n".join(f"Simplify ${each}$.\nA. ${each}$\nB. $1$\nANSWER: A" for each in formulas)
+    page.get_by_label("Questions or statements").fill(quiz)
+    follow(page, "Save", "button")
+    follow(page, "Preview")
+
+    expect(page.locator("legend math")).to_have_count(4)
+    formula = page.locator("legend .formula")
+    formula.press("ArrowRight")
+    expect(formula).not_to_have_js_property("scrollLeft", 0)

@@ -6,10 +6,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from eduform.accounts import urls as accounts
-from profiles.families import quiz_data as quizfile
 from questionnaires.authoring.images import store_image
 from questionnaires.importing.uploads import store_upload
-from tests import factories
 from tests.student import Student
 
 OK, DENIED, HIDDEN, SIGN_IN = "ok", 403, 404, "sign in"
@@ -79,8 +77,8 @@ RULES = [
     ("show_student", "get", ["round", "attempt"], READERS),
     *(("list_downloads", "get", [f"{kind}s", kind], READERS) for kind in ("round", "sample", "questionnaire")),
     *(("download_table", "get", [f"{k}s", k, "wide", "csv"], READERS) for k in ("round", "sample", "questionnaire")),
-    ("show_quiz", "get", ["quiz"], READERS),
-    ("show_quiz", "post", ["quiz"], EDITORS),
+    ("use_model", "post", ["model"], EDITORS),
+    ("dismiss_fit", "post", ["fit"], EDITORS),
     ("show_image", "get", ["image"], ANYONE),
     ("delete_sample", "post", ["sample"], EDITORS),
     ("upload_questions", "post", ["questionnaire"], EDITORS),
@@ -108,7 +106,6 @@ def things(owner, adaptive_round):
     return {
         "one": 1,
         "image": store_image(questionnaire, b"picture"),
-        "quiz": questionnaire.stored_quizzes.create(part="z", content=quizfile.to_data(factories.small_quiz())).pk,
         "sample": questionnaire.samples.get().pk,
         "slug": adaptive_round.slug,
         "token": Student(adaptive_round).attempt_address.split("/")[2],

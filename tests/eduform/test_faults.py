@@ -24,8 +24,8 @@ ON_POSTGRES = os.environ.get("DATABASE_URL", "").startswith("postgres")
 TABLES = ("wide", "events", "parameters")
 REFIT = """
 from profiles import jobs
-from profiles.families import mixture as model
-print(jobs.start_fit(Questionnaire.objects.get(), model.FitOptions(profiles={profiles}, starts={starts})).pk)
+from profiles.families.protocol import FitOptions
+print(jobs.start_fit(Questionnaire.objects.get(), FitOptions(profiles={profiles}, starts={starts})).pk)
 """
 
 
@@ -150,9 +150,9 @@ def test_the_round_closes_and_the_profiles_are_replaced_mid_attempt(place):
         )
         fit = place.shell(REFIT.format(profiles=[3], starts=3))
         place.shell(f"from profiles.jobs import run_fit; run_fit({fit})")
-        place.shell("from profiles.naming import put_in_use; put_in_use(StoredModel.objects.latest('pk'))")
+        place.shell("from profiles.catalogue import put_in_use; put_in_use(StoredModel.objects.latest('pk'))")
     assert crowd.finished
-    assert place.shell("print(Attempt.objects.values('guide_reference').distinct().count())") == "2"
+    assert place.shell("print(len({state.routes['p'].asking for state in Attempt.objects.states()}))") == "2"
 
 
 def test_the_job_worker_is_killed_mid_fit(place):

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from profiles.engine.core.replay import replay
-from profiles.engine.quiz.scoring import RULE
-from profiles.families import mixture_data as modelfile
-from profiles.families import quiz_data as quizfile
-from profiles.families.mixture import FitOptions, Stopping, fit_model
+from profiles.engine.mixture.fitted import Stopping
+from profiles.families.mixture import MixtureModel
+from profiles.families.protocol import FitOptions
+from profiles.families.registry import read_model, write_model
 from questionnaires.errors import InputError
 from questionnaires.markup import render
 from questionnaires.reading.columns import read_responses
@@ -65,8 +65,8 @@ def test_markdown_and_mathematics(text):
 @cache
 def sound_files():
     sample = factories.as_responses(factories.correlated_answers(130, np.random.default_rng(0), questions=4))
-    model = fit_model(sample, FitOptions(profiles=[2], starts=2), Stopping()).model
-    return json.dumps([modelfile.to_data(model), quizfile.to_data(factories.small_quiz())])
+    model = MixtureModel.fit(sample.questions, [sample], FitOptions(profiles=[2], starts=2), Stopping())
+    return json.dumps([write_model(model), write_model(factories.small_quiz())])
 
 
 @settings(max_examples=600)
@@ -80,6 +80,6 @@ def test_model_files(is_quiz, path, value):
             key = (list(holder) if isinstance(holder, dict) else range(len(holder)))[step % len(holder)]
     holder[key] = value
     with suppress(InputError):
-        model = (quizfile if is_quiz else modelfile).from_data(data)
-        predictor, rule = (model.scorer, RULE) if is_quiz else (model.predictor, model.rule)
+        model = read_model(data)
+        predictor, rule = model.predictor(), model.rule
         assert np.isfinite(replay(predictor, rule, np.zeros((2, len(model.questions)), dtype=np.int8)).confidence).all()

@@ -71,7 +71,7 @@ def test_an_open_link_cannot_fill_the_disk(plain_round, settings):
     student.get(student.attempt_address)
     for turn in range(70):
         student.send("look", "123"[turn % 3])
-    assert len(Attempt.objects.get(revision__gt=0).log) == 6 * (24 + 20)
+    assert len(Attempt.objects.get(revision__gt=0).state.log) == 6 * (24 + 20)
     Attempt.objects.update(started_at=timezone.now() - timedelta(days=8))
     tidy()
     assert Attempt.objects.count() == 1
@@ -87,7 +87,7 @@ def test_when_the_database_fails_the_student_keeps_their_choices_and_can_retry(p
         failed = student.send(choose="2")
     assert (failed.status, "Your choices are still here" in failed.text) == (503, True)
     student.post(failed.target, failed.fields)
-    assert list(Attempt.objects.get().answers.values()) == ["2"] * 4
+    assert list(Attempt.objects.get().state.answers.values()) == ["2"] * 4
 
 
 def test_restore_refuses_a_site_in_use_and_a_file_that_is_no_backup(tmp_path):
@@ -99,7 +99,7 @@ def test_restore_refuses_a_site_in_use_and_a_file_that_is_no_backup(tmp_path):
 
 @pytest.mark.parametrize(
     ("page", "queries"),
-    [("", 11), ("report/", 11), ("students/", 7), ("wording/", 5), ("savings/", 5), ("check/", 7), ("counts/", 5)],
+    [("", 11), ("report/", 10), ("students/", 8), ("wording/", 6), ("savings/", 6), ("check/", 7), ("counts/", 5)],
 )
 def test_a_teachers_page_has_a_fixed_number_of_queries(owner, adaptive_round, django_assert_num_queries, page, queries):
     for _ in range(2):

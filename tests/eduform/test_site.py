@@ -19,7 +19,7 @@ def test_the_demo_is_seeded_once_with_named_profiles_from_labelled_simulation(db
     assert teacher.check_password(demo_password())
     assert not teacher.is_staff
     models = round_.questionnaire.stored_models.order_by("pk")
-    assert [(s.model.profiles, s.is_confirmed, s.simulated) for s in models] == [(n, True, True) for n in (4, 4, 3, 3)]
+    assert [(s.model.profiles, s.is_named, s.simulated) for s in models] == [(n, True, True) for n in (4, 4, 3, 3)]
     assert "simulated" in Student(round_).welcome.text
 
 

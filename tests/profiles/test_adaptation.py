@@ -4,16 +4,14 @@ import numpy as np
 import pytest
 
 from profiles import jobs
-from profiles.families.mixture import FitOptions
+from profiles.families.protocol import FitOptions
 from profiles.models import Fit
 from profiles.training import Training
 from questionnaires.models import Attempt
+from questionnaires.schema.responses import join_responses
 from tests import factories
+from tests.factories import in_use
 from tests.student import Page, Student, download
-
-
-def in_use(questionnaire):
-    return questionnaire.stored_models.get(part="a", in_use=True)
 
 
 def set_rule(owner, questionnaire, **changes):
@@ -26,7 +24,7 @@ def set_rule(owner, questionnaire, **changes):
 
 
 def test_the_dry_run_opens_with_one_plain_sentence(owner, fitted):
-    run = in_use(fitted).model.validation.dry_run
+    run = in_use(fitted).model.fitted.validation.dry_run
     text = Page(owner.get(f"/models/{in_use(fitted).pk}/dry-run/"), "").text
     assert (
         f"Dry run: Part A About {round(run.asked)} of 12 questions; "
@@ -39,7 +37,10 @@ def test_new_settings_keep_the_profiles_and_names_and_spare_running_attempts(own
     early = Student(adaptive_round)
     assert "settings were saved" in set_rule(owner, questionnaire, minimum=8).text
     after, late = in_use(questionnaire), Student(adaptive_round)
-    assert (after.names, after.model.mixture.table.tolist()) == (before.names, before.model.mixture.table.tolist())
+    assert (after.names, after.model.fitted.mixture.table.tolist()) == (
+        before.names,
+        before.model.fitted.mixture.table.tolist(),
+    )
     for student in (early, late):
         student.answer_until_offer("1")
     assert len(early.given) < 8 == len(late.given)
@@ -100,7 +101,7 @@ def test_a_random_share_gets_the_full_form_and_shows_the_live_agreement(owner, f
         Student(round_).finish(lambda code, row=row: str(row[int(code[1:]) - 1] + 1))
     full = Attempt.objects.filter(origin="full_form")
     assert 4 < len(full) < 36
-    assert all(len(attempt.answers) == 24 for attempt in full)
+    assert all(len(attempt.state.answers) == 24 for attempt in full)
     text = Page(owner.get(f"/rounds/{round_.pk}/check/"), "").text
     assert f"The group resembles the sample. For the {len(full)} students who were asked in full" in text
 
@@ -119,7 +120,8 @@ def test_a_refit_takes_only_real_answers_and_marks_those_who_chose_to_go_on(adap
     Student(adaptive_round).send(choose="1")
     Student(factories.open_round(questionnaire, name="Full", full_form_percent=100)).finish("3")
     job = jobs.start_fit(questionnaire, FitOptions(), with_attempts=True)
-    responses = Training(job).responses(job.version.definition.parts[0])
+    questions = job.version.definition.parts[0].questions
+    responses = join_responses(questions, Training(job).sources(questions))
     collected = zip((responses.answers >= 0).sum(axis=1)[300:].tolist(), responses.adaptive[300:].tolist(), strict=True)
     assert sorted(collected) == [(sum(code[0] == "a" for code in short.given), True), (12, False), (12, True)]
     assert not responses.adaptive[:300].any()

@@ -7,7 +7,8 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from profiles import jobs
-from profiles.families.mixture import FitOptions
+from profiles.families.mixture import MixtureModel
+from profiles.families.protocol import FitOptions
 from profiles.models import Fit
 from questionnaires.schema.responses import ORIGINS
 from tests import factories
@@ -15,7 +16,7 @@ from tests.student import Student
 
 
 def in_use(questionnaire):
-    return list(questionnaire.stored_models.filter(in_use=True).order_by("part"))
+    return [stored for part in "ab" if (stored := factories.in_use(questionnaire, part))]
 
 
 def test_a_fit_is_a_job_that_models_each_part(owner, questionnaire):
@@ -40,14 +41,14 @@ def test_a_job_that_is_delivered_twice_runs_once(questionnaire):
 def test_a_running_job_reports_progress_and_can_be_cancelled(questionnaire, monkeypatch):
     monkeypatch.setattr(jobs, "SECONDS_BETWEEN_BEATS", 0.01)
 
-    def endless(responses, options, stopping, progress):
+    def endless(questions, sources, options, stopping, progress):
         for _ in range(2000):
             progress(0.5)
             if Fit.objects.get().progress:
                 jobs.cancel_fit(Fit.objects.get())
             time.sleep(0.005)
 
-    monkeypatch.setattr(jobs, "fit_model", endless)
+    monkeypatch.setattr(MixtureModel, "fit", endless)
     job = factories.fit(questionnaire)
     assert (job.status, job.progress, questionnaire.stored_models.count()) == ("cancelled", 0.25, 0)
 
@@ -84,6 +85,6 @@ def test_a_refit_does_not_change_a_running_attempt(owner, adaptive_round):
     student = Student(adaptive_round)
     student.send(choose="1")
     for stored in factories.fit(adaptive_round.questionnaire, profiles=(3,)).stored_models.all():
-        owner.post(stored.get_absolute_url(), {"use": ""})
+        owner.post(stored.get_absolute_url(), {"name0": "X", "name1": "Y", "name2": "Z", "use": ""})
     assert student.finish("1").text.count("most resemble “Low”") == 2
     assert "most resemble “Low”" not in Student(adaptive_round).finish("1").text

@@ -4,7 +4,7 @@ import numpy as np
 
 from profiles import jobs
 from profiles.models import Fit
-from profiles.naming import match_names
+from profiles.views.matching import match_names
 from questionnaires.models import Questionnaire
 from tests import factories
 from tests.student import Page, Student, download
@@ -23,9 +23,9 @@ def test_names_follow_the_profiles_through_a_refit_and_wait_to_be_confirmed(owne
     rng = np.random.default_rng(0)
     factories.add_sample(fitted, np.hstack([factories.low_and_high(weights=(0.1, 0.9)).sample(600, rng)[0]] * 2))
     new = factories.fit(fitted).stored_models.get(part="a")
-    assert [match.text["name"] for match in match_names(new)] == ["High", "Low"]
+    assert [match.words.name for match in match_names(new, new.model)] == ["High", "Low"]
     assert Page(owner.get(new.get_absolute_url()), "").fields["name0"] == "High"
-    assert (new.texts, new.in_use) == ([], False)
+    assert (new.texts, new.chosen_at) == ([], None)
 
 
 def test_another_sound_candidate_can_be_picked_but_no_twin(owner):
@@ -35,7 +35,11 @@ def test_another_sound_candidate_can_be_picked_but_no_twin(owner):
     best = factories.fit(questionnaire).stored_models.get()
     owner.post(f"/models/{best.pk}/choose/", {"profiles": 2})
     picked = run_latest_job().stored_models.get()
-    assert (best.model.profiles, picked.model.profiles, picked.model.candidates) == (3, 2, best.model.candidates)
+    assert (best.model.profiles, picked.model.profiles, picked.model.fitted.candidates) == (
+        3,
+        2,
+        best.model.fitted.candidates,
+    )
     assert "was chosen over the best-scoring one, which had 3" in owner.get(picked.get_absolute_url()).text
 
 
@@ -45,7 +49,9 @@ def test_a_number_that_the_data_do_not_hold_is_refused(questionnaire):
 
 
 def test_real_profiles_are_stable_and_surplus_ones_are_not(questionnaire):
-    real, surplus = (factories.fit(questionnaire, profiles=(n,)).stored_models.get(part="a").model for n in (2, 5))
+    real, surplus = (
+        factories.fit(questionnaire, profiles=(n,)).stored_models.get(part="a").model.fitted for n in (2, 5)
+    )
     assert min(real.stability) > 0.9
     assert min(surplus.stability) < 0.6
 
@@ -62,8 +68,9 @@ def test_theory_labels_full_forms_without_a_percentage_until_it_is_calibrated(ow
 
     stored = questionnaire.stored_models.get()
     owner.post(f"/models/{stored.pk}/dry-run/", {"threshold": 80, "minimum": 1, "confidence": "calibrated"})
-    calibrated = run_latest_job().stored_models.get()
-    np.testing.assert_array_equal(calibrated.model.mixture.table, stored.model.mixture.table)
+    run_latest_job()
+    calibrated = questionnaire.stored_models.get().model.fitted
+    np.testing.assert_array_equal(calibrated.mixture.table, stored.model.fitted.mixture.table)
     student = Student(round_)
     assert "most resemble “Believer” About" in student.finish("3").text
     assert len(student.given) < 20

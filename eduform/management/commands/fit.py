@@ -1,31 +1,29 @@
 import json
 from argparse import ArgumentParser
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from profiles.families import mixture_data as modelfile
-from profiles.families.mixture import CONFIDENCES, MOST_PROFILES, MOST_STARTS, FitOptions, Stopping, fit_model
-from profiles.families.sentences import summary
+from eduform.exports.fits import report_mixture, report_quiz, tabulate_candidates
+from profiles.engine.core.questioning import LONGEST_FORM
+from profiles.engine.mixture.fitted import CONFIDENCES, Stopping
+from profiles.engine.quiz.fitted import QuizSettings
+from profiles.engine.quiz.poks import LinkTests
+from profiles.families.mixture import MixtureModel
+from profiles.families.mixture_data import MOST_PRIOR, MOST_PROFILES
+from profiles.families.protocol import FitOptions
+from profiles.families.quiz import QuizModel
+from profiles.families.registry import write_model
 from questionnaires.errors import InputError
+from questionnaires.reading.marks import mark, with_skills
+from questionnaires.schema.responses import Responses
 
 from ..base import bounded, check_outputs, span
-from ..marks import quiz_inputs
-from ..quizzes import QUIZ_METHODS, add_fit_arguments, fit_file
-from ..reading import FileCommand
+from ..reading import FileCommand, named_file, quiz_inputs
 
-TABLE_COLUMNS = {
-    "profiles": "d",
-    "log_likelihood": ".3f",
-    "parameters": "d",
-    "score": ".1f",
-    "aic": ".1f",
-    "bic": ".1f",
-    "entropy": ".3f",
-    "smallest": ".3f",
-    "best_starts": "d",
-    "flaw": "s",
-}
+MOST_STARTS = 1000
+# Each method's predictor; with none, cross-validation picks.
+QUIZ_METHODS = {"poks": "poks", "best": "best", "quiz": ""}
 
 
 class Command(FileCommand):
@@ -45,7 +43,7 @@ class Command(FileCommand):
         parser.add_argument("--seed", type=bounded(int, 0, 2**63 - 1), default=defaults.seed)
         parser.add_argument(
             "--prior",
-            type=bounded(float, 0, 1000),
+            type=bounded(float, 0, MOST_PRIOR),
             default=defaults.prior,
             help="a pseudo-count for each option; 0 is maximum likelihood, scored by BIC (default: %(default)s)",
         )
@@ -55,7 +53,14 @@ class Command(FileCommand):
             default="mixture",
             help="mixture finds profiles; the others fit a quiz, and quiz picks between poks and best",
         )
-        add_fit_arguments(parser)
+        self.add_quiz_arguments(parser)
+        parser.add_argument(
+            "--precision", type=bounded(float, 0.5, 250), help="of a quiz's score, in points either way"
+        )
+        parser.add_argument("--variety", type=bounded(int, 1, 20), default=1, help="draw each question from this many")
+        for name, default in asdict(LinkTests()).items():
+            option = f"--{name.replace('_', '-')}"
+            parser.add_argument(option, type=bounded(float, 0, 1), default=default, help="of POKS links")
         parser.add_argument(
             "--confidence",
             choices=CONFIDENCES,
@@ -63,8 +68,8 @@ class Command(FileCommand):
             help="posterior is the mixture's own, which overstates; it is for replicating the paper",
         )
         parser.add_argument("--threshold", type=bounded(float, 0.5, 0.99), default=Stopping().threshold)
-        parser.add_argument("--minimum", type=bounded(int, 1, 10_000), default=1, help="answers before the stop")
-        parser.add_argument("--maximum", type=bounded(int, 1, 10_000), help="questions that anyone is asked")
+        parser.add_argument("--minimum", type=bounded(int, 1, LONGEST_FORM), default=1, help="answers before the stop")
+        parser.add_argument("--maximum", type=bounded(int, 1, LONGEST_FORM), help="questions that anyone is asked")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"]], quiz_inputs(options))
@@ -76,38 +81,32 @@ class Command(FileCommand):
             raise InputError(f"--method {options['method']} fits a quiz, which takes no options about profiles.")
         responses = self.read(options).responses()
         responses = responses.aligned([question for question in responses.questions if question.modelled])
+        model: MixtureModel | QuizModel
         if options["method"] in QUIZ_METHODS:
-            return fit_file(responses, options, self.progress("Fitting"))
-        if stopping.minimum > len(responses.questions):
-            raise InputError(f"--minimum is {stopping.minimum}, but there are {len(responses.questions)} questions.")
-        self.note(f"Fitting {responses.answered.sum()} respondents and {len(responses.questions)} questions.")
-        fitted = fit_model(responses, search, stopping, self.progress("Fitting"))
-        model = fitted.model
-        options["out"].write_text(json.dumps(modelfile.to_data(model)), encoding="utf-8")
-        return {
-            "profiles": model.profiles,
-            "log_likelihood": model.chosen.log_likelihood,
-            "search_seconds": fitted.search_seconds,
-            "rows": model.rows,
-            "questions": len(model.questions),
-            "weights": model.mixture.weights.tolist(),
-            "stability": model.stability,
-            "candidates": [asdict(candidate) for candidate in model.candidates],
-            "confidence": stopping.confidence,
-            "stops_early": model.rule.stops_early,
-            "missing_rows": model.validation.missing_rows,
-            "dry_run": model.validation.dry_run and asdict(model.validation.dry_run),
-            "summary": summary(model),
-        }
+            result = report_quiz(model := self.fit_quiz(responses, search, options))
+        else:
+            result = report_mixture(model := self.fit_mixture(responses, search, stopping))
+        options["out"].write_text(json.dumps(write_model(model)), encoding="utf-8")
+        return result
+
+    def fit_mixture(self, responses: Responses, search: FitOptions, stopping: Stopping) -> MixtureModel:
+        questions = responses.questions
+        if stopping.minimum > len(questions):
+            raise InputError(f"--minimum is {stopping.minimum}, but there are {len(questions)} questions.")
+        self.note(f"Fitting {responses.answered.sum()} respondents and {len(questions)} questions.")
+        return MixtureModel.fit(questions, [responses], search, stopping, self.progress("Fitting"))
+
+    def fit_quiz(self, responses: Responses, search: FitOptions, options: dict[str, Any]) -> QuizModel:
+        responses = mark(responses, named_file(options["key"]))
+        if qmatrix := named_file(options["qmatrix"]):
+            responses = with_skills(responses, qmatrix)
+        search = replace(search, link_tests=LinkTests(**{name: options[name] for name in asdict(LinkTests())}))
+        settings = QuizSettings(options["precision"], QUIZ_METHODS[options["method"]], options["variety"])
+        return QuizModel.fit(responses.questions, [responses], search, settings, self.progress("Fitting"))
 
     def describe(self, result: dict[str, Any]) -> str:
         if "candidates" not in result:
             return result["summary"]
-        rows = [list(TABLE_COLUMNS)] + [
-            ["-" if candidate[key] is None else format(candidate[key], form) for key, form in TABLE_COLUMNS.items()]
-            for candidate in result["candidates"]
-        ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
         sizes = ", ".join(f"{weight:.0%}" for weight in result["weights"])
-        return "\n".join([*lines, f"Profiles chosen: {result['profiles']} ({sizes}).", result["summary"]])
+        chosen = f"Profiles chosen: {result['profiles']} ({sizes})."
+        return "\n".join([*tabulate_candidates(result["candidates"]), chosen, result["summary"]])

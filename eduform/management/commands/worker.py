@@ -48,6 +48,6 @@ def tidy() -> None:
     week_ago = timezone.now() - timedelta(days=7)
     Upload.objects.expired().delete()
     Attempt.objects.filter(revision=0, round__access=Access.LINK, started_at__lt=week_ago).delete()
-    DBTaskResult.objects.filter(enqueued_at__lt=week_ago).delete()
+    DBTaskResult.objects.filter(enqueued_at__lt=week_ago, finished_at__isnull=False).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_old_strikes()

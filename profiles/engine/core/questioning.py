@@ -14,6 +14,7 @@ NO_QUESTION = -1
 GROWTH = (0.5, 1.2, 1.3)
 # Even where one answer would often do, a first page this long saves most respondents a second.
 FIRST_CHUNK = 3
+LONGEST_FORM = 10_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Rule:
             raise ValueError(f"The longest chunk is {self.longest_chunk}; it must be 1 to 4.")
         if self.minimum < 1 or self.per_subscale < 0 or self.minimum > (self.maximum or self.minimum):
             raise ValueError(f"The lengths are {self.minimum} to {self.maximum}; they must rise from 1 or more.")
+        if max(self.minimum, self.maximum or 0, self.per_subscale) > LONGEST_FORM:
+            raise ValueError(f"No length can be above {LONGEST_FORM}.")
 
     @cached_property
     def members(self) -> Floats:

@@ -13,10 +13,11 @@ from django.core.management import CommandError, call_command
 from eduform.exports import columns, formats
 from eduform.exports.tables import TABLES
 from profiles.engine import api
-from profiles.families.mixture import FitOptions
+from profiles.families.protocol import FitOptions
 from profiles.jobs import start_fit
 from profiles.training import Training
 from questionnaires.schema.definition import Option, Question
+from questionnaires.schema.responses import join_responses
 from tests import factories
 from tests.student import Page, Student
 
@@ -85,7 +86,7 @@ def test_a_sample_comes_out_with_its_rows_and_profiles(owner, fitted):
     assert (wide[[q.code for q in fitted.definition.questions]].to_numpy() == sample.responses.answers + 1).all()
     assert (
         wide.a__profile - 1
-        == fitted.stored_models.get(part="a").model.mixture.classify(sample.responses.answers[:, :12])
+        == fitted.stored_models.get(part="a").model.fitted.mixture.classify(sample.responses.answers[:, :12])
     ).all()
 
 
@@ -119,9 +120,9 @@ def test_our_own_wide_export_imports_again_unchanged(owner, answered, variant):
     ]
     pd.testing.assert_frame_equal(before[same], after[same])
     assert (set(after.origin), after.key.tolist()) == ({"imported", "adaptive", "full_form"}, before.attempt.tolist())
-    training = Training(start_fit(questionnaire, FitOptions(), with_attempts=True)).responses(
-        questionnaire.definition.parts[0]
-    )
+    questions = questionnaire.definition.parts[0].modelled
+    job = start_fit(questionnaire, FitOptions(), with_attempts=True)
+    training = join_responses(questions, Training(job).sources(questions))
     assert (len(training.answers), training.adaptive.sum()) == (302, 1)
 
 
@@ -145,4 +146,4 @@ def test_the_analysts_page_defines_every_column_and_its_python_runs():
     assert [name for name in (*columns.TEXT, *columns.NUMBERS) if f"`{name}`" not in page] == []
     example = next(code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "profiles.engine" in code)
     exec(example, names := {"answers": factories.correlated_answers(300, np.random.default_rng(0))})
-    assert isinstance(names["fitted"], api.Fit)
+    assert isinstance(names["fitted"], api.FittedMixture)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from eduform.reports.comparison import compare, split_group
-from eduform.reports.group import load_group
+from eduform.reports.comparison import compare, split_respondents
 from eduform.reports.questions import examine_questions, summarise_questions
+from eduform.reports.respondents import load_respondents
 from eduform.reports.savings import tabulate_savings
 from eduform.reports.subscales import find_subscales, measure_reliability, score
 from questionnaires.schema.definition import Question
@@ -42,7 +42,7 @@ def test_without_a_model_a_round_opens_on_the_rate_the_bars_and_the_means(owner,
 
 
 def test_scores_reliability_and_intervals_equal_the_textbook(small):
-    group, (subscale,) = load_group(small), find_subscales(small.definition)
+    group, (subscale,) = load_respondents(small), find_subscales(small.definition)
     items = np.array([[3, 3], [3, 3], [3, 2], [2, 3], [3, 3], [3, 3], [1, 1], [1, 1], [2, 1], [1, 2], [1, 1]])
     mean, (reliability,) = score(group, [subscale])[0].mean(), measure_reliability(group, [subscale], None)
     means = items.mean(axis=1)
@@ -52,8 +52,8 @@ def test_scores_reliability_and_intervals_equal_the_textbook(small):
 
 
 def test_a_comparison_finds_a_real_difference(small):
-    group = load_group(small)
-    measures = compare(split_group(group, small.definition.by_code["year"], named=True)[0])
+    group = load_respondents(small)
+    measures = compare(split_respondents(group, small.definition.by_code["year"], named=True)[0])
     assert [(measure.title, measure.differs) for measure in measures] == [
         ("Joy", True),
         ("Liked it", True),
@@ -71,11 +71,11 @@ def test_the_estimate_for_the_whole_group_is_nearer_the_truth_than_the_average_o
     for number, row in enumerate(truth):
         Student(round_, name=number).finish(lambda code, row=row: str(row[int(code[1:])]))
 
-    group = load_group(round_)
+    group = load_respondents(round_)
     truth = truth[[int(name) for name in round_.attempts.order_by("pk").values_list("name", flat=True)]]
-    summaries = [each for each in summarise_questions(group, {})[0][1] if 0 < each.asked < 80]
+    summaries = [each for each in summarise_questions(group)[0][1] if 0 < each.asked < 80]
     real = np.array([truth[:, int(each.question.code[1:])].mean() for each in summaries])
-    plain = [np.average(range(1, 6), weights=[count for *_, count in each.bars]) for each in summaries]
+    plain = [np.average(range(1, 6), weights=[bar["count"] for bar in each.shown]) for each in summaries]
     assert np.abs([each.mean.value for each in summaries] - real).mean() < 0.6 * np.abs(plain - real).mean()
     assert all(each.asked + each.predicted == 80 for each in summaries)
 
@@ -91,7 +91,7 @@ def test_the_estimate_for_the_whole_group_is_nearer_the_truth_than_the_average_o
 def test_those_who_stopped_are_set_against_those_who_went_on(adaptive_round):
     for go_on in (False, False, True):
         Student(adaptive_round).finish("1", go_on=go_on)
-    rows = tabulate_savings(adaptive_round)[0][1]
+    rows = tabulate_savings(load_respondents(adaptive_round), named=True)[0][1]
     assert [(row.way, row.count, row.questions[:1]) for row in rows] == [
         ("stopped", 2, (3,)),
         ("went_on", 1, (12,)),
@@ -102,7 +102,7 @@ def test_those_who_stopped_are_set_against_those_who_went_on(adaptive_round):
 def test_an_often_skipped_question_is_marked(small):
     for _ in range(3):
         Student(small).send(choose={"year": "1", "x": "1"}, comments={"x": "Hm"})
-    rows = [replace(row, question=None, seconds=0) for row in examine_questions(small)]
+    rows = [replace(row, question=None, seconds=0) for row in examine_questions(load_respondents(small))]
     assert (rows[2].skipped, rows[1].comments, [row.flagged for row in rows]) == (
         pytest.approx(4 / 15),
         3,

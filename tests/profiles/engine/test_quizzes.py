@@ -9,14 +9,14 @@ from scipy import stats
 
 from profiles.engine.core.replay import replay
 from profiles.engine.quiz import study
+from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
 from profiles.engine.quiz.irt import fit_irt
 from profiles.engine.quiz.poks import fit_poks
 from profiles.engine.quiz.scoring import RULE
 from profiles.engine.simulation import generators
 from profiles.engine.simulation.faithfulness import run_study
 from profiles.engine.simulation.methods import METHODS, prepare
-from profiles.families.quiz import QuizSettings, fit_quiz
-from tests.factories import ladder_marks, quiz_questions, small_quiz
+from tests.factories import ladder_marks, small_quiz
 
 seeds = st.integers(0, 10_000)
 
@@ -80,9 +80,9 @@ def test_the_logistic_model_recovers_its_parameters():
 def test_a_wrong_answer_never_predicts_more_than_the_right_one(seed, predictor):
     rng = np.random.default_rng(seed)
     # Links and classes that say the opposite of the truth must not break the promise either.
-    quiz = replace(
-        small_quiz(), predictor=predictor, poks=replace(small_quiz().poks, shifts=rng.normal(0, 2, (2, 16, 16)))
-    )
+    fitted = small_quiz().fitted
+    poks = replace(fitted.estimates.poks, shifts=rng.normal(0, 2, (2, 16, 16)))
+    quiz = replace(fitted, predictor=predictor, estimates=replace(fitted.estimates, poks=poks))
     wrong = rng.integers(-1, 2, (50, 16))
     right, column = wrong.copy(), rng.integers(16)
     wrong[:, column], right[:, column] = 0, 1
@@ -90,7 +90,7 @@ def test_a_wrong_answer_never_predicts_more_than_the_right_one(seed, predictor):
 
 
 def test_the_interval_covers_new_students_and_the_better_predictor_is_picked():
-    quiz, fresh = small_quiz(), ladder_marks(2000, np.random.default_rng(9))
+    quiz, fresh = small_quiz().fitted, ladder_marks(2000, np.random.default_rng(9))
     result = replay(quiz.scorer, RULE, fresh)
     low, high = quiz.scorer.believe(result.answers).interval
     assert ((low <= fresh.sum(axis=1)) & (fresh.sum(axis=1) <= high)).mean() > 0.87
@@ -155,5 +155,5 @@ def test_2pl_rows_follow_the_logistic_curve_of_each_students_own_score(seed):
 
 def test_a_fit_and_the_study_take_more_questions_than_students():
     marks, skills, _rng = awkward(0, rows=5, questions=9)
-    assert fit_quiz(quiz_questions(9), marks, QuizSettings()).missing_rows == 100 - (marks >= 0).all(axis=1).sum()
+    assert fit_quiz(marks, QuizSettings()).missing_rows == 100 - (marks >= 0).all(axis=1).sum()
     assert all(np.isfinite(list(gains.values())).all() for gains in run_study(marks, skills).gain.values())

@@ -1,17 +1,18 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from benchmarks.generations import simulate
+from profiles.engine import api
 from profiles.engine.core.replay import replay
+from profiles.engine.mixture.fitted import Stopping
 from profiles.engine.mixture.monitoring import find_drift
-from profiles.families import mixture_data as modelfile
-from profiles.families.mixture import FitOptions, Stopping, fit_model, tune_model
+from profiles.families.mixture import MixtureModel
+from profiles.families.registry import read_model, write_model
 from tests.factories import as_responses, correlated_answers
 
-OPTIONS = FitOptions(profiles=[5], starts=4)
+OPTIONS = {"profiles": 5, "starts": 4}
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def sample():
 
 @pytest.fixture(scope="module")
 def model(sample):
-    return fit_model(sample, OPTIONS, Stopping()).model
+    return api.fit(sample.answers, **OPTIONS)
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,8 @@ def test_predictions_beat_the_mixtures(model, fresh):
 
 
 def test_lengths_and_subscales_are_kept_and_the_maximum_is_no_pass(model, sample, fresh):
-    tuned = tune_model(model, sample, Stopping(threshold=0.9, minimum=7, maximum=10, per_subscale=2))
+    stopping = Stopping(threshold=0.9, minimum=7, maximum=10, per_subscale=2)
+    tuned = api.tune(model, sample.answers, stopping, subscales=[j % 3 for j in range(36)])
     result = replay(tuned.predictor, tuned.rule, fresh)
     assert (result.asked.min(), result.asked.max()) == (7, 10)
     assert (result.answers >= 0).reshape(-1, 12, 3).sum(axis=1).min() == 2
@@ -72,15 +74,15 @@ def test_lengths_and_subscales_are_kept_and_the_maximum_is_no_pass(model, sample
 
 @pytest.mark.parametrize("rows", [6, 30, 90])
 def test_too_few_rows_ask_in_full(sample, fresh, rows):
-    model = fit_model(replace(sample, answers=sample.answers[:rows]), FitOptions(profiles=[2]), Stopping()).model
+    model = api.fit(sample.answers[:rows], sample.sizes, profiles=2)
     result = replay(model.predictor, model.rule, fresh[:20])
     assert model.validation.missing_rows == 120 - rows
     assert (result.asked.min(), result.passed.any(), result.confidence.min()) == (36, False, 1)
 
 
 def test_adaptive_rows_count_for_the_mixture_alone(sample):
-    model = fit_model(replace(sample, adaptive=np.arange(1000) >= 60), OPTIONS, Stopping()).model
-    alone = tune_model(model, replace(sample, answers=sample.answers[:60]), Stopping())
+    model = api.fit(sample.answers, adaptive=np.arange(1000) >= 60, **OPTIONS)
+    alone = api.tune(model, sample.answers[:60], Stopping())
     assert (model.rows, model.validation.dry_run.rows, model.validation.missing_rows) == (1000, 60, 60)
     np.testing.assert_allclose(model.predictor.forecast.factors.marginals, alone.predictor.forecast.factors.marginals)
 
@@ -88,12 +90,12 @@ def test_adaptive_rows_count_for_the_mixture_alone(sample):
 def test_awkward_questions_do_not_break_a_fit(sample):
     answers = sample.answers[:200, :8].copy()
     answers[:, 0], answers[:, 1], answers[1:, 2] = 0, answers[:, 3], -1
-    model = fit_model(as_responses(answers), FitOptions(profiles=[3], prior=0, starts=3), Stopping()).model
+    model = api.fit(answers, [5] * 8, profiles=3, prior=0, starts=3)
     assert np.isfinite(replay(model.predictor, model.rule, sample.answers[:50, :8]).probabilities).all()
 
 
-def test_a_stored_model_behaves_the_same(model, fresh):
-    again = modelfile.from_data(json.loads(json.dumps(modelfile.to_data(model))))
+def test_a_stored_model_behaves_the_same(model, sample, fresh):
+    again = read_model(json.loads(json.dumps(write_model(MixtureModel(sample.questions, model))))).fitted
     before, after = (replay(each.predictor, each.rule, fresh[:100]) for each in (model, again))
     assert (before.order == after.order).all(axis=1).mean() > 0.97
     assert again.validation.dry_run.agreement == model.validation.dry_run.agreement

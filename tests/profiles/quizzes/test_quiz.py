@@ -9,7 +9,6 @@ from django.core.management import CommandError
 from PIL import Image
 
 from profiles import jobs
-from profiles.families import quiz_data as quizfile
 from profiles.models import Fit
 from profiles.views.graph import draw_graph
 from questionnaires.markup import render_inline
@@ -26,7 +25,7 @@ def unfitted(owner):
 
 @pytest.fixture
 def quiz(unfitted):
-    unfitted.stored_quizzes.create(part="p", content=quizfile.to_data(factories.small_quiz()))
+    factories.adopt_quiz(unfitted)
     return unfitted
 
 
@@ -68,7 +67,7 @@ def test_answers_in_a_test_are_final(quiz):
     assert student.get(first.address).questions == second.questions
     student.post(form[0], form[1] | {"revision": 1, f"q-{first.questions[0]}": "2"})
     student.send("previous")
-    assert Attempt.objects.get().answers[first.questions[0]] == "1"
+    assert Attempt.objects.get().state.answers[first.questions[0]] == "1"
 
 
 def test_a_skipped_question_counts_as_wrong(quiz):
@@ -104,8 +103,10 @@ def test_earlier_results_come_as_marks_or_options_and_the_teacher_can_overrule_t
     file = SimpleUploadedFile("old.csv", factories.to_csv(rows).encode())
     owner.post(owner.post(f"/questionnaires/{unfitted.pk}/import/", {"file": file})["Location"], {"confirm": ""})
     factories.fit(unfitted)
-    stored = unfitted.stored_quizzes.get()
-    np.testing.assert_allclose(stored.quiz.poks.prior, np.log((marks.sum(axis=0) + 1) / (151 - marks.sum(axis=0))))
+    stored = unfitted.stored_models.get()
+    np.testing.assert_allclose(
+        stored.model.fitted.estimates.poks.prior, np.log((marks.sum(axis=0) + 1) / (151 - marks.sum(axis=0)))
+    )
     owner.post(stored.get_absolute_url(), {"precision": 3, "variety": 6, "predictor": "poks"})
     jobs.run_fit(Fit.objects.latest("pk").pk)
     assert "POKS · in use" in owner.get(Fit.objects.latest("pk").get_absolute_url(), follow=True).text

@@ -3,7 +3,6 @@ import pytest
 
 from profiles.engine.core.replay import replay
 from questionnaires.models import Attempt
-from questionnaires.schema.responses import to_matrix
 from tests import factories
 from tests.student import Student
 
@@ -14,7 +13,7 @@ def test_without_a_model_everything_is_asked_in_order(plain_round):
     assert "12 questions left" in student.page.text
     assert student.page.actions == ["next"]
     assert "Thank you" in student.finish("2").text
-    assert Attempt.objects.get().answers == {q.code: "2" for q in plain_round.definition.questions}
+    assert Attempt.objects.get().state.answers == {q.code: "2" for q in plain_round.definition.questions}
 
 
 def test_data_that_support_one_profile_are_asked_in_full(owner):
@@ -42,7 +41,7 @@ def test_the_page_asks_what_the_replay_asks(adaptive_round):
         student = Student(adaptive_round)
         while student.page.questions and student.page.questions[0].startswith("a"):
             student.send(choose=lambda code, row=row: str(row[model.columns[code]] + 1))
-        order = replay(model.predictor, model.rule, row[None]).order[0]
+        order = replay(model.predictor(), model.rule, row[None]).order[0]
         assert list(student.given) == [model.questions[j].code for j in order if j >= 0]
 
 
@@ -61,7 +60,7 @@ def test_choices_on_the_page_are_kept_when_taking_the_way_out(adaptive_round):
     student.answer_until_offer("3")
     first = student.send("next").questions[0]
     assert "Part 2 of 2" in student.send("leave", {first: "2"}).text
-    assert Attempt.objects.get().answers[first] == "2"
+    assert Attempt.objects.get().state.answers[first] == "2"
 
 
 def test_the_way_out_cannot_be_taken_before_it_is_offered(adaptive_round):
@@ -84,7 +83,7 @@ def test_someone_who_never_passes_answers_everything_and_gets_no_profile(adaptiv
     result = student.finish("2", go_on=True).text
     assert len(student.given) == 24
     model = adaptive_round.questionnaire.stored_models.get(part="a").model
-    assert model.mixture.posterior(to_matrix(model.questions, [student.given])).max() < 0.8
+    assert model.fitted.mixture.posterior(model.encode_one(student.given)).max() < 0.8
     assert "Part A No one profile stands out" in result
 
 
@@ -94,7 +93,7 @@ def test_skipping_everything_never_earns_a_stop_even_under_a_dominant_profile(ow
     student = Student(factories.open_round(questionnaire, name="Spring"))
     result = student.answer_until_offer(None).text
     assert result.count("You skipped these questions") == 2
-    assert list(Attempt.objects.get().answers.values()) == [None] * 24
+    assert list(Attempt.objects.get().state.answers.values()) == [None] * 24
 
 
 def test_the_profile_is_shown_only_on_request_and_each_look_is_logged(adaptive_round):
@@ -105,8 +104,8 @@ def test_the_profile_is_shown_only_on_request_and_each_look_is_logged(adaptive_r
     assert "Your profile so far" in looked.text
     assert (looked.questions, looked.chosen) == (first.questions, {first.questions[0]: "3"})
     attempt = Attempt.objects.get()
-    assert [(event["kind"], event.get("profile")) for event in attempt.log] == [("page", None), ("look", 2)]
-    assert attempt.answers == {first.questions[0]: "3"}
+    assert [(event.kind, event.profile) for event in attempt.state.log] == [("page", None), ("look", 2)]
+    assert attempt.state.answers == {first.questions[0]: "3"}
 
 
 def test_previous_crosses_parts_and_changes_are_logged(plain_round):
@@ -115,7 +114,7 @@ def test_previous_crosses_parts_and_changes_are_logged(plain_round):
         student.send(choose="1")
     assert student.send("previous").questions == ["a9", "a10", "a11", "a12"]
     assert student.send(choose={"a9": "3", "a10": ""}).questions == ["b1", "b2", "b3", "b4"]
-    changes = [(e["question"], e["old"], e["new"]) for e in Attempt.objects.get().log if e["kind"] == "change"]
+    changes = [(e.question, e.old, e.new) for e in Attempt.objects.get().state.log if e.kind == "change"]
     assert changes == [("a9", "1", "3"), ("a10", "1", None)]
 
 

@@ -50,7 +50,7 @@ def test_a_required_answer_can_be_neither_skipped_nor_taken_back(mixed):
     student.send(choose={"a6": "2"})
     student.send("previous")
     student.send("look", {"a6": ""})
-    assert Attempt.objects.get().answers["a6"] == "2"
+    assert Attempt.objects.get().state.answers["a6"] == "2"
 
 
 def test_does_not_apply_counts_as_no_answer(owner, mixed):

@@ -73,7 +73,7 @@ def test_a_repeated_post_gets_the_same_page_and_counts_once(plain_round):
         form = student.form(choose="1")
         first, again = student.post(*form), student.post(*form)
         assert (again.status, again.text) == (200, first.text)
-    assert len(Attempt.objects.get().log) == 6
+    assert len(Attempt.objects.get().state.log) == 6
 
 
 @pytest.mark.django_db(transaction=True)
@@ -96,10 +96,10 @@ def test_a_stale_tab_overwrites_nothing_and_keeps_its_choices(plain_round):
     other.get(one.attempt_address)
     one.send(choose="1", comments={"a2": "Kept"})
     refused = other.send(choose={"a1": "3"})
-    assert (refused.status, refused.chosen["a1"], Attempt.objects.get().answers["a1"]) == (409, "3", "1")
+    assert (refused.status, refused.chosen["a1"], Attempt.objects.get().state.answers["a1"]) == (409, "3", "1")
     other.send()
-    assert Attempt.objects.get().comments == {"a2": "Kept"}
-    assert Attempt.objects.get().answers == {"a1": "3", "a2": "1", "a3": "1", "a4": "1"}
+    assert Attempt.objects.get().state.comments == {"a2": "Kept"}
+    assert Attempt.objects.get().state.answers == {"a1": "3", "a2": "1", "a3": "1", "a4": "1"}
 
 
 def test_a_validation_error_shows_exactly_what_was_chosen(plain_round):
@@ -108,7 +108,7 @@ def test_a_validation_error_shows_exactly_what_was_chosen(plain_round):
     page = student.send(choose={"a1": "2", "a3": "", "a4": "7"}, comments={"a2": "x" * 2001})
     assert (page.status, page.chosen, page.fields["comment-a2"]) == (422, {"a1": "2", "a3": ""}, "x" * 2001)
     assert "Shorten it to 2000" in page.text
-    assert Attempt.objects.get().answers == {}
+    assert Attempt.objects.get().state.answers == {}
 
 
 def test_a_class_behind_one_address_all_get_through(plain_round):
@@ -133,11 +133,11 @@ def test_a_finished_attempt_cannot_be_changed_or_reread(adaptive_round):
     while student.page.actions:
         last = student.form("leave" if student.page.is_offer else "next", "1")
         student.post(*last)
-    before = Attempt.objects.values("answers").get()
+    before = Attempt.objects.get().state
     student.post(student.page.target, {})
     pages = [student.get(first.target), student.post(first.target, first.fields), student.post(*last)]
     assert all("has been finished" in page.text and "Low" not in page.text for page in pages)
-    assert Attempt.objects.values("answers").get() == before
+    assert Attempt.objects.get().state == before
 
 
 def test_closing_a_round_lets_those_under_way_finish_for_a_while(owner, plain_round):
@@ -150,7 +150,7 @@ def test_closing_a_round_lets_those_under_way_finish_for_a_while(owner, plain_ro
     assert (refused.status, set(refused.chosen.values())) == (403, {"2"})
     owner.post(f"/rounds/{plain_round.pk}/reopen/")
     assert student.send().status == 200
-    assert len(Attempt.objects.get().answers) == 8
+    assert len(Attempt.objects.get().state.answers) == 8
 
 
 def test_the_address_is_not_stored_or_logged(plain_round):

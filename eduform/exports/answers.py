@@ -1,0 +1,175 @@
+"""The tables of respondents' answers. docs/analysts.md defines every column."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from profiles.engine.core.arrays import Floats, one_hot
+from questionnaires.schema.cells import DOES_NOT_APPLY
+from questionnaires.schema.definition import Part, Question
+
+from ..reports.subscales import find_subscales
+from .cells import (
+    answers_and_states,
+    chance_cells,
+    mark_cells,
+    model_cells,
+    numbers,
+    route_cells,
+    score_cells,
+    skill_codes,
+)
+from .columns import TEXT, answer_column, numbered, plain
+from .sources import Batch, Export
+from .writing import Cells, ExportColumn, ExportTable
+
+IDENTITY = ("attempt", "source", "name", "row", "key", "status", "origin", "version")
+PROFILE = ("model", "afterwards", "profile", "profile_name", "clear", "confidence", "confidence_kind", "clarity")
+PREDICTED_SCORE = ("predicted_score", "score_low", "score_high")
+QUIZ = ("model", "right", *PREDICTED_SCORE)
+STOP = ("stop_answered", "stop_profile", "stop_confidence")
+ROUTE = ("ending", "asked", "pages", "seconds", "order", *STOP, "told_profile_name", "adaptive")
+
+
+def wide_table(export: Export, *, labels: bool) -> ExportTable:
+    definition, subscales = export.definition, find_subscales(export.definition)
+    questions = definition.questions
+    keyed = [export.keyed[question.code] for question in questions if question.code in export.keyed]
+    columns = plain(*IDENTITY, "seconds")
+    for part in definition.parts:
+        columns += _part_columns(export, part)
+    for subscale in subscales:
+        columns += plain("score", "score_se", prefix=f"{subscale.code}__", of=subscale.name)
+    columns += [answer_column(question, labels=labels) for question in questions]
+    columns += [ExportColumn(f"{q.code}__state", f"Of {q.code}: {TEXT['state']}") for q in questions]
+    columns += [
+        ExportColumn(f"{q.code}__right", f"Of {q.code}: 1 if right, 0 if wrong or skipped", True) for q in keyed
+    ]
+
+    def cells(batch: Batch) -> Cells:
+        found = dict(batch.identity)
+        if states := batch.respondents.states:
+            found["seconds"] = [round(state.seconds, 1) for state in states]
+        for part in definition.parts:
+            found |= _prefixed(part.code, _part_cells(export, batch, part))
+        for subscale in subscales:
+            found |= _prefixed(subscale.code, score_cells(batch, subscale.part.code, subscale.name))
+        for question in questions:
+            found[question.code], found[f"{question.code}__state"] = answers_and_states(batch, question, labels=labels)
+        return found | {f"{question.code}__right": mark_cells(batch, question) for question in keyed}
+
+    return ExportTable(columns, map(cells, export.batches()), export.rows)
+
+
+def _part_columns(export: Export, part: Part) -> list[ExportColumn]:
+    """A part may have been a survey in one version and a quiz in another."""
+    versions, prefix = export.versions_of(part), f"{part.code}__"
+    names = dict.fromkeys(name for version in versions for name in (QUIZ if version.is_quiz else PROFILE))
+    columns = plain(*names, *ROUTE, prefix=prefix, of=part.title)
+    for skill, code in skill_codes(versions).items():
+        columns += plain("mastery", prefix=f"{prefix}{code}__", of=skill)
+    return columns + numbered(f"{prefix}p", _most_profiles(export, part), f"{part.title}: The probability of profile")
+
+
+def _part_cells(export: Export, batch: Batch, part: Part) -> Cells:
+    cells = model_cells(batch, part.code) | route_cells(batch, part.code)
+    for skill, code in skill_codes(export.versions_of(part)).items():
+        if (name := f"mastery of {skill}") in cells:
+            cells[f"{code}__mastery"] = cells.pop(name)
+    return cells
+
+
+def _most_profiles(export: Export, part: Part | None = None) -> int:
+    own = (each for each in export.models if part is None or each.part.code == part.code)
+    return max((each.stored.model.profiles for each in own), default=0)
+
+
+def _prefixed(prefix: str, cells: Cells) -> Cells:
+    return {f"{prefix}__{name}": values for name, values in cells.items()}
+
+
+def long_table(export: Export, *, labels: bool) -> ExportTable:
+    columns = plain(*IDENTITY, "part", "question", "position", "state", "answer", "predicted")
+    columns += plain("subscale", "score", "score_se")
+    columns += plain("right", "chance", *PREDICTED_SCORE) if export.keyed else []
+    columns += plain(*PROFILE) + numbered("p", _most_profiles(export), "The probability of profile")
+
+    def by_question(batch: Batch) -> Iterator[Cells]:
+        for part in batch.respondents.definition.parts:
+            of_part, chances = model_cells(batch, part.code), chance_cells(batch, part.code)
+            of_part.pop("right", None)
+            scores = {name: score_cells(batch, part.code, name) for name in part.subscales}
+            for question, shared, distribution in _by_question(export, batch, part, labels=labels):
+                cells = of_part | shared | scores.get(question.subscale, {})
+                cells["subscale"] = [question.subscale] * len(batch)
+                if question.code in export.keyed:
+                    cells["right"] = mark_cells(batch, export.keyed[question.code])
+                if question.code in chances:
+                    cells["chance"] = chances[question.code]
+                if question.ordered:
+                    expected = distribution @ np.arange(1, len(question.options) + 1)
+                    cells["predicted"] = numbers(np.where(_is_answered(shared), np.nan, expected), 4)
+                yield cells
+
+    batches = (_interleave(list(by_question(batch)), len(batch)) for batch in export.batches())
+    return ExportTable(columns, batches, export.rows * len(export.definition.questions))
+
+
+def probability_table(export: Export, *, labels: bool) -> ExportTable:
+    """The 2001 paper's Figure 2."""
+    width = max((len(q.options) for definition in export.definitions for q in definition.questions), default=0)
+    columns = plain(*IDENTITY, "part", "model", "question", "position", "state", "basis")
+    columns += numbered("p", width, "The probability of option")
+
+    def by_question(batch: Batch) -> Iterator[Cells]:
+        for part in batch.respondents.definition.parts:
+            model = model_cells(batch, part.code).get("model", [None] * len(batch))
+            for question, shared, distribution in _by_question(export, batch, part, labels=False):
+                if question.options:
+                    basis = np.where(_is_answered(shared), "answered", "predicted")
+                    cells = shared | {"model": model}
+                    cells["basis"] = np.where(np.isnan(distribution[:, 0]), "none", basis).tolist()
+                    yield cells | {f"p{number}": numbers(column) for number, column in enumerate(distribution.T, 1)}
+
+    batches = (_interleave(list(by_question(batch)), len(batch)) for batch in export.batches())
+    return ExportTable(columns, batches, export.rows * len(export.definition.with_options))
+
+
+def _by_question(export: Export, batch: Batch, part: Part, *, labels: bool) -> Iterator[tuple[Question, Cells, Floats]]:
+    """With the columns that both long tables have, and each respondent's distribution, NaN where there is none."""
+    respondents = batch.respondents
+    places = [{code: n for n, code in enumerate(state.asked(part.code), 1)} for state in respondents.states]
+    cohorts = [
+        each for each in respondents.mixture_cohorts if each.part is part and each.model.fitted.has_probabilities
+    ]
+    predictions = [(cohort, cohort.model.predictor().predict(cohort.answers)) for cohort in cohorts]
+    for question in part.questions:
+        cells = batch.identity | {"part": [part.code] * len(batch), "question": [question.code] * len(batch)}
+        latest = export.definition.by_code[question.code]
+        cells["answer"], cells["state"] = answers_and_states(batch, latest, labels=labels)
+        if places:
+            cells["position"] = [each.get(question.code) for each in places]
+
+        distribution = np.full((len(batch), len(question.options)), np.nan)
+        for cohort, predicted in predictions:
+            if (column := cohort.model.columns.get(question.code)) is not None:
+                distribution[cohort.rows] = predicted[:, column, : len(question.options)]
+        if question.options:
+            given, answered = respondents.cells[:, respondents.columns[question.code]], _is_answered(cells)
+            distribution[given == DOES_NOT_APPLY] = np.nan
+            distribution[answered] = one_hot(given[None], len(question.options))[0, answered]
+        yield question, cells, distribution
+
+
+def _is_answered(cells: Cells) -> np.ndarray:
+    return np.array(cells["state"]) == "answered"
+
+
+def _interleave(questions: list[Cells], count: int) -> Cells:
+    """From a block of rows for each question to a block for each respondent."""
+    names, empty = {name for cells in questions for name in cells}, [None] * count
+    return {
+        name: list(chain.from_iterable(zip(*(each.get(name, empty) for each in questions), strict=True)))
+        for name in names
+    }

@@ -1,0 +1,163 @@
+"""A batch's columns, with a cell for each respondent."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from profiles.engine.core.arrays import Floats, Ints
+from profiles.families.marking import Marker
+from profiles.families.mixture import MixtureModel
+from questionnaires.schema.attempts import AttemptState
+from questionnaires.schema.cells import MARKED, NO_ANSWER, STATES
+from questionnaires.schema.definition import Part, Question, name_codes
+
+from ..reports.respondents import Cohort
+from .sources import Batch
+from .writing import Cell, Cells
+
+STATE_NAMES = np.array(["answered", *(STATES[code] for code in sorted(STATES))], dtype=object)
+AnswersAndStates = tuple[Sequence[Cell], Sequence[Cell]]
+
+
+def numbers(values: Floats, digits: int = 6) -> list[Cell]:
+    return np.where(np.isnan(values), None, values.astype(float).round(digits)).tolist()  # type: ignore[call-overload]
+
+
+def answers_and_states(batch: Batch, question: Question, *, labels: bool) -> AnswersAndStates:
+    """Each answer is read through the version that asked it, whatever has become of the question since."""
+    asked = batch.respondents.definition.by_code.get(question.code)
+    if asked is None or not (asked.options or batch.respondents.states):
+        return [None] * len(batch), ["not_asked"] * len(batch)
+    if not asked.options:
+        return _without_options(batch, asked, labels=labels)
+    cells = batch.respondents.cells[:, batch.respondents.columns[asked.code]]
+    if asked.holds_marks_for(question):
+        cells = np.where(cells >= 0, MARKED, cells)
+    values = np.array(
+        [*(asked.kind.export(asked, code, labels=labels) for code in asked.positions), None], dtype=object
+    )
+    return values[np.maximum(cells, NO_ANSWER)].tolist(), STATE_NAMES[np.minimum(cells, 0)].tolist()
+
+
+def _without_options(batch: Batch, question: Question, *, labels: bool) -> AnswersAndStates:
+    def read(state: AttemptState) -> tuple[Cell, str]:
+        if question.code not in state.answers:
+            return None, "not_asked"
+        if batch.anonymous and question.kind.may_identify:
+            return None, "withheld"
+        if (answer := state.answers[question.code]) is None:
+            return None, "skipped"
+        return question.kind.export(question, answer, labels=labels), "answered"
+
+    pairs = [read(state) for state in batch.respondents.states]
+    return [answer for answer, _state in pairs], [state for _answer, state in pairs]
+
+
+def mark_cells(batch: Batch, question: Question) -> list[Cell]:
+    """By the key that it had when it was asked or, if it had none, by this one."""
+    asked = batch.respondents.definition.by_code.get(question.code)
+    marks = batch.respondents.given.marks([asked if asked and asked.key else question])[:, 0]
+    return np.array([0, 1, None])[marks].tolist()
+
+
+def model_cells(batch: Batch, part_code: str) -> Cells:
+    """What the part's models make of each row."""
+    respondents = batch.respondents
+    found = [(each.rows, _profiled(each)) for each in respondents.mixture_cohorts if each.part.code == part_code]
+    found += [(each.rows, _marked(each)) for each in respondents.quiz_cohorts if each.part.code == part_code]
+    return _spread(found, len(batch))
+
+
+def chance_cells(batch: Batch, part_code: str) -> Cells:
+    """By question code: the chance of a right answer, where it was not asked."""
+    found = []
+    for cohort in (each for each in batch.respondents.quiz_cohorts if each.part.code == part_code):
+        chances = np.where(cohort.answers < 0, cohort.verdicts.chances, np.nan)
+        found.append((cohort.rows, {code: numbers(chances[:, j]) for code, j in cohort.model.columns.items()}))
+    return _spread(found, len(batch))
+
+
+def _spread(cohorts: Sequence[tuple[Ints, Mapping[str, object]]], count: int) -> Cells:
+    """From each cohort's rows and cells to whole columns."""
+    columns: dict[str, np.ndarray] = {}
+    for rows, cells in cohorts:
+        for name, values in cells.items():
+            columns.setdefault(name, np.full(count, None))[rows] = values
+    return {name: column.tolist() for name, column in columns.items()}
+
+
+def _profiled(cohort: Cohort[MixtureModel]) -> dict[str, object]:
+    fitted, verdicts = cohort.model.fitted, cohort.verdicts
+    known = (cohort.answers >= 0).any(axis=1) if fitted.has_probabilities else verdicts.full
+    names = np.array(cohort.stored.names if cohort.stored else [], dtype=object)
+    cells: dict[str, object] = {
+        "model": cohort.model_id,
+        "afterwards": int(cohort.afterwards),
+        "profile": np.where(known, (verdicts.profile + 1).astype(object), np.array(None)),
+        "profile_name": np.where(known, names[verdicts.profile], np.array(None)),
+        "clear": verdicts.clear.astype(int).tolist(),
+        "confidence_kind": fitted.confidence_kind,
+    }
+    if not fitted.from_theory:
+        cells["clarity"] = numbers(verdicts.posterior[np.arange(len(cohort.rows)), verdicts.profile])
+    if fitted.has_probabilities:
+        cells["confidence"] = numbers(verdicts.probabilities.max(axis=1))
+        cells |= {f"p{number}": numbers(column) for number, column in enumerate(verdicts.probabilities.T, 1)}
+    return cells
+
+
+def _marked(cohort: Cohort[Marker]) -> dict[str, object]:
+    marked = cohort.verdicts
+    cells: dict[str, object] = {
+        "model": cohort.model_id,
+        "right": marked.right.tolist(),
+        "predicted_score": numbers(marked.predicted, 3),
+        "score_low": marked.low.tolist(),
+        "score_high": marked.high.tolist(),
+    }
+    return cells | {f"mastery of {skill}": numbers(levels, 4) for skill, levels in marked.mastery.items()}
+
+
+def skill_codes(parts: Iterable[Part]) -> dict[str, str]:
+    return name_codes(skill for part in parts for question in part.keyed for skill in question.skills)
+
+
+def score_cells(batch: Batch, part_code: str, subscale: str) -> Cells:
+    """By the subscale's questions in the batch's own version, which may be fewer."""
+    if (scores := batch.scores.get((part_code, subscale))) is None:
+        return {}
+    errors = np.where(np.isnan(scores.values), np.nan, np.sqrt(scores.variances))
+    return {"score": numbers(scores.values, 4), "score_se": numbers(errors, 4)}
+
+
+def route_cells(batch: Batch, part_code: str) -> Cells:
+    respondents = batch.respondents
+    if not respondents.states or (part := respondents.definition.find_part(part_code)) is None:
+        return {}
+    rows = [_route(state, part) for state in respondents.states]
+    for cohort in (each for each in respondents.mixture_cohorts if each.part is part and each.model.rule.maximum):
+        for row in cohort.rows.tolist():
+            if not rows[row]["ending"] and respondents.states[row].routes[part_code].result:
+                rows[row]["ending"] = "maximum"
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def _route(state: AttemptState, part: Part) -> dict[str, Cell]:
+    route, asked = state.routes[part.code], state.asked(part.code)
+    ending = ""
+    if len(asked) == len(part.questions):
+        ending = "all_asked"
+    elif route.took_way_out:
+        ending = "threshold" if route.may_stop else "left"
+    return {
+        "ending": ending,
+        "asked": len(asked),
+        "pages": len(route.pages),
+        "seconds": round(route.seconds, 1),
+        "order": " ".join(asked),
+        "stop_answered": route.stop.answered if route.stop else None,
+        "stop_profile": route.stop.profile if route.stop else None,
+        "stop_confidence": max(route.stop.probabilities, default=None) if route.stop else None,
+        "told_profile_name": route.result.name if route.result else None,
+        "adaptive": int(route.asking.adaptive),
+    }

@@ -1,0 +1,66 @@
+"""What `fit` reports of a model."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from profiles.families.mixture import MixtureModel
+from profiles.families.quiz import QuizModel
+
+CANDIDATE_COLUMNS = {
+    "profiles": "d",
+    "log_likelihood": ".3f",
+    "parameters": "d",
+    "score": ".1f",
+    "aic": ".1f",
+    "bic": ".1f",
+    "entropy": ".3f",
+    "smallest": ".3f",
+    "best_starts": "d",
+    "flaw": "s",
+}
+
+
+def report_mixture(model: MixtureModel) -> dict[str, Any]:
+    fitted = model.fitted
+    return {
+        "profiles": fitted.profiles,
+        "log_likelihood": fitted.chosen.log_likelihood,
+        "search_seconds": fitted.search_seconds,
+        "rows": fitted.rows,
+        "questions": len(model.questions),
+        "weights": fitted.mixture.weights.tolist(),
+        "stability": fitted.stability,
+        "candidates": [asdict(candidate) for candidate in fitted.candidates],
+        "confidence": fitted.stopping.confidence,
+        "stops_early": fitted.rule.stops_early,
+        "missing_rows": fitted.validation.missing_rows,
+        "dry_run": fitted.validation.dry_run and asdict(fitted.validation.dry_run),
+        "summary": model.summary,
+    }
+
+
+def report_quiz(model: QuizModel) -> dict[str, Any]:
+    fitted, codes = model.fitted, list(model.columns)
+    links = [[codes[a], codes[b]] for a, b in np.argwhere(fitted.estimates.poks.links)]
+    return {
+        "predictor": fitted.predictor,
+        "rows": fitted.rows,
+        "questions": len(codes),
+        "gain": fitted.gains,
+        "links": links,
+        "precision": fitted.scorer.precision,
+        "dry_run": fitted.stops and asdict(fitted.stops),
+        "summary": f"{len(links)} POKS links; predictor: {fitted.predictor}. {model.summary}",
+    }
+
+
+def tabulate_candidates(candidates: list[dict[str, Any]]) -> list[str]:
+    rows = [list(CANDIDATE_COLUMNS)]
+    for candidate in candidates:
+        rows.append(
+            ["-" if candidate[key] is None else format(candidate[key], form) for key, form in CANDIDATE_COLUMNS.items()]
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]

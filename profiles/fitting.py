@@ -1,0 +1,89 @@
+"""What a job computes, and how that is stored. Nothing is written until all of it has been computed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import numpy as np
+from django.utils.translation import gettext as _
+
+from questionnaires.errors import InputError
+from questionnaires.schema.definition import Part
+
+from .catalogue import Catalogue, put_in_use, store_model, store_tuning
+from .engine.core.arrays import Progress, stage
+from .families.protocol import Model, NoResponses
+from .families.registry import FAMILIES
+from .models import Fit, FitAction, StoredModel
+from .training import Training
+
+# Other settings are checked on the rows that the model was found in, so nearly all of them must still be there.
+LEAST_ROWS_LEFT = 0.9
+
+
+@dataclass(frozen=True)
+class Outcome:
+    models: dict[str, Model[Any]]  # by part
+    simulated: bool
+
+
+def compute(fit: Fit, progress: Progress) -> Outcome:
+    training = Training(fit)
+    if fit.tuned:
+        return Outcome({fit.part: _tune(fit, fit.tuned, training, progress)}, training.simulated)
+
+    parts = [part for part in fit.version.definition.parts if fit.part in ("", part.code)]
+    lengths = [len(part.questions) for part in parts]
+    done, models = np.cumsum([0, *lengths]) / sum(lengths), {}
+    for index, part in enumerate(parts):
+        try:
+            models[part.code] = _find(fit, part, training, stage(progress, done[index], done[index + 1]))
+        except NoResponses:
+            continue
+        except InputError as error:
+            raise InputError(f"{part.title}: {error}") from error
+    if not models:
+        raise NoResponses
+    return Outcome(models, training.simulated)
+
+
+def store(fit: Fit, outcome: Outcome) -> None:
+    if fit.tuned:
+        store_tuning(fit.tuned, outcome.models[fit.part])
+        return
+    catalogue = Catalogue(fit.questionnaire_id)
+    for part in fit.version.definition.parts:
+        if model := outcome.models.get(part.code):
+            stored = store_model(fit, part.code, model, simulated=outcome.simulated)
+            # Students keep the profiles that the teacher has named until the new ones have names too.
+            earlier = catalogue.last_chosen(part)
+            if not (earlier and earlier.is_named):
+                put_in_use(stored)
+
+
+def _find(fit: Fit, part: Part, training: Training, progress: Progress) -> Model[Any]:
+    family, earlier = FAMILIES[part.kind], Catalogue(fit.questionnaire_id).last_chosen(part)
+    settings = earlier.model.settings if earlier else family.settings_type()
+    questions = family.questions_of(part)
+    return family.fit(questions, training.sources(questions), fit.fit_options, settings, progress)
+
+
+def _tune(fit: Fit, stored: StoredModel, training: Training, progress: Progress) -> Model[Any]:
+    model = stored.model.worded(stored.latest_part)
+    sources, own_rows = training.sources(model.questions), stored.fit.action == FitAction.FIND
+    rows = model.count_rows(sources)
+    if own_rows and rows < LEAST_ROWS_LEFT * model.rows:
+        raise InputError(
+            _(
+                "Responses that this model learnt from have been removed, so other settings cannot be checked. "
+                "Fit it again, with “Find profiles again” or “Learn from the results”, and change them on the new one."
+            )
+        )
+    if not rows:
+        raise NoResponses
+    settings: Any = msgspec.convert(fit.settings, model.settings_type)
+    tuned = model.tune(sources, settings, own_rows=own_rows, progress=progress)
+    if not own_rows and model.rule.stops_early and not tuned.rule.stops_early:
+        message = _("The responses here are not enough to show that these settings are safe. With them: %(summary)s")
+        raise InputError(message % {"summary": tuned.summary})
+    return tuned

@@ -1,0 +1,147 @@
+"""An attempt's state: all that a respondent has answered, been asked and been told."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from .upgrades import Format
+
+STATE = Format("attempt")
+
+
+class Action(StrEnum):
+    NEXT = "next"
+    PREVIOUS = "previous"
+    LOOK = "look"  # at the current profile
+    LEAVE = "leave"  # take the way out, to the next part or the end
+
+
+class Place(NamedTuple):
+    """Both count from 0. The page after a part's last served one is the offer to stop."""
+
+    part: int
+    page: int
+
+
+class Record(Struct, omit_defaults=True, gc=False):
+    """None refers back to its holder, so the garbage collector is spared them when a large round is read."""
+
+
+class FrozenRecord(Struct, omit_defaults=True, gc=False, frozen=True):
+    pass
+
+
+class Asking(FrozenRecord, frozen=True):
+    """How a part is asked, which is settled when the attempt begins."""
+
+    pin: int | None = None  # by which the guides know its model and settings; None without a model
+    adaptive: bool = False  # whether its questions are chosen by the answers
+
+
+class SkillResult(NamedTuple):
+    name: str
+    mastery: float
+    asked: int
+
+
+class QuizResult(FrozenRecord, frozen=True):
+    """What was really answered is always kept apart from what is predicted."""
+
+    right: int
+    asked: int
+    total: int
+    predicted: float | None  # for the whole quiz; None once nothing is left to predict, or without a model
+    low: int
+    high: int
+    skills: tuple[SkillResult, ...]
+
+
+class Told(FrozenRecord, frozen=True):
+    """What was known of a part, and in what words the respondent was told: none, if it was not shown."""
+
+    answered: int
+    profile: int | None = None
+    name: str = ""
+    explanation: str = ""
+    probabilities: tuple[float, ...] = ()
+    quiz: QuizResult | None = None
+
+
+class ServedPage(Record):
+    codes: tuple[str, ...]
+    seconds: float = 0  # over all visits
+
+
+class Route(Record):
+    """The way through one part."""
+
+    asking: Asking = Asking()
+    pages: list[ServedPage] = []  # only ever appended to; empty until the part is reached
+    changed: list[str] = []  # the questions whose answer was changed
+    may_look: bool = False  # at the profile
+    may_stop: bool = False  # on the answers as they are now
+    went_on: bool = False  # was offered the stop and chose to go on
+    took_way_out: bool = False
+    leaving: bool = False  # gets only the closing questions from now on
+    left: int = 0
+    closing: int = 0
+    last_page: int | None = None  # the page after which the part has no more questions, once it is served
+    stop: Told | None = None  # when the stop was last offered
+    result: Told | None = None
+
+    @property
+    def seconds(self) -> float:
+        return sum(page.seconds for page in self.pages)
+
+    def served(self, start: int = 0, end: int | None = None) -> list[str]:
+        """The questions on these pages."""
+        return [code for page in self.pages[start:end] for code in page.codes]
+
+
+class Event(Record):
+    kind: Literal["page", "change", "look", "stop"]
+    at: float  # seconds since the start
+    part: str
+    page: int  # from 1
+    action: str | None = None
+    seconds: float | None = None
+    question: str | None = None
+    old: str | None = None
+    new: str | None = None
+    profile: int | None = None
+    confidence: float | None = None
+
+
+class AttemptState(Struct, gc=False):
+    version: int = STATE.version
+    answers: dict[str, str | None] = {}
+    comments: dict[str, str] = {}
+    routes: dict[str, Route] = {}  # for every part, by its code
+    log: list[Event] = []
+    place: Place = Place(0, 0)
+
+    @property
+    def seconds(self) -> float:
+        return sum(route.seconds for route in self.routes.values())
+
+    def asked(self, part_code: str) -> list[str]:
+        """The part's questions as they were put. A page that was never sent back does not count."""
+        return [code for code in self.routes[part_code].served() if code in self.answers]
+
+
+_decoder = msgspec.json.Decoder(AttemptState)
+# The version is written first, so a state that needs no upgrade is known by how it begins.
+_CURRENT = f'{{"version":{STATE.version},'
+
+
+def write_state(state: AttemptState) -> str:
+    return msgspec.json.encode(state).decode()
+
+
+def read_state(text: str) -> AttemptState:
+    if text.startswith(_CURRENT):
+        return _decoder.decode(text)
+    data = msgspec.json.decode(text)
+    return msgspec.convert(STATE.upgrade(data, data.get("version")) | {"version": STATE.version}, AttemptState)

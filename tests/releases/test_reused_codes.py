@@ -1,0 +1,41 @@
+"""The first release let a spreadsheet give a deleted question's code to another question."""
+
+import csv
+
+from benchmarks.site import command, shell
+
+AS_RELEASED = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+targets = [("questionnaires", "0001_initial"), ("profiles", "0001_initial")]
+old = MigrationExecutor(connection).migrate(targets).apps.get_model
+options = [{"code": "1", "label": "No"}, {"code": "2", "label": "Yes"}]
+owner = old("accounts.User").objects.create(username="ada")
+for number, texts in enumerate([{"Q1": "Old", "Q2": "Kept"}, {"Q2": "Kept"}, {"Q1": "New", "Q2": "Kept"}], 1):
+    questions = [{"code": code, "text": text, "options": options, "key": ""} for code, text in texts.items()]
+    content = {"title": "T", "parts": [{"code": "p", "title": "P", "questions": questions}]}
+    made = old("questionnaires.Questionnaire").objects.update_or_create(owner=owner, defaults={"draft_content": content})[0]
+    round_ = made.rounds.create(version=made.versions.create(number=number, content=content), name="R", named=True)
+    round_.attempts.create(
+        id=str(number),
+        revision=1,
+        finished_at=timezone.now(),
+        answers=dict.fromkeys(texts, str(min(number, 2))),
+        routes={"p": {"pages": [list(texts)], "seconds": [5]}},
+    )
+"""
+
+
+def test_the_later_question_gets_a_code_of_its_own(tmp_path):
+    command(tmp_path, "migrate", "accounts")
+    shell(tmp_path, AS_RELEASED)
+    command(tmp_path, "migrate")
+    command(tmp_path, "export", "--questionnaire", 1, "--out", tmp_path / "all.csv")
+    rows = csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["Q1"], row["Q1.v2"], row["p__order"]) for row in rows] == [
+        ("1", "", "Q1 Q2"),
+        ("", "", "Q2"),
+        ("", "2", "Q1.v2 Q2"),
+    ]
+    assert shell(tmp_path, "print(Questionnaire.objects.get().has_changes)") == "False"
