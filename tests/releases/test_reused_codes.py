@@ -9,13 +9,17 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 targets = [("questionnaires", "0001_initial"), ("profiles", "0001_initial")]
-old = MigrationExecutor(connection).migrate(targets).apps.get_model
+executor = MigrationExecutor(connection)
+executor.migrate(targets)
+old = executor.loader.project_state([*targets, *executor.loader.graph.leaf_nodes("accounts")]).apps.get_model
 options = [{"code": "1", "label": "No"}, {"code": "2", "label": "Yes"}]
 owner = old("accounts.User").objects.create(username="ada")
+made = old("questionnaires.Questionnaire")(owner=owner)
 for number, texts in enumerate([{"Q1": "Old", "Q2": "Kept"}, {"Q2": "Kept"}, {"Q1": "New", "Q2": "Kept"}], 1):
     questions = [{"code": code, "text": text, "options": options, "key": ""} for code, text in texts.items()]
     content = {"title": "T", "parts": [{"code": "p", "title": "P", "questions": questions}]}
-    made = old("questionnaires.Questionnaire").objects.update_or_create(owner=owner, defaults={"draft_content": content})[0]
+    made.draft_content = content
+    made.save()
     round_ = made.rounds.create(version=made.versions.create(number=number, content=content), name="R", named=True)
     round_.attempts.create(
         id=str(number),
