@@ -19,7 +19,9 @@ from .models import Fit, FitAction, FitStatus, StoredModel, Tuning
 class Catalogue:
     def __init__(self, questionnaire_id: int) -> None:
         self.questionnaire_id = questionnaire_id
-        self.newest_first = list(StoredModel.objects.light().filter(questionnaire_id=questionnaire_id).order_by("-pk"))
+        self.newest_first = list(
+            StoredModel.objects.light().select_related("fit").filter(questionnaire_id=questionnaire_id).order_by("-pk")
+        )
 
     def of_part(self, code: str) -> list[StoredModel]:
         return [stored for stored in self.newest_first if stored.part == code]
@@ -33,13 +35,19 @@ class Catalogue:
         """Of the part's family, whether or not it still suits the part."""
         return next((stored for stored in self.chosen(part.code) if stored.model.part_kind == part.kind), None)
 
-    def in_use(self, part: Part) -> StoredModel | None:
-        """For this version of the part. A round on an earlier version so keeps a model that fits it."""
-        return next((stored for stored in self.chosen(part.code) if stored.model.suits(part)), None)
+    def in_use(self, part: Part, version_id: int | None = None) -> StoredModel | None:
+        """The last chosen, if it suits the part. A round's version, by default the latest, passes over those that
+        were fitted for later questions, and so keeps the model that it had."""
+        for stored in self.chosen(part.code):
+            if stored.model.suits(part):
+                return stored
+            if version_id is None or stored.fit.version_id <= version_id:
+                break
+        return None
 
-    def telling(self, part: Part) -> StoredModel | None:
+    def telling(self, part: Part, version_id: int | None = None) -> StoredModel | None:
         """The one in use, unless it has nothing to say of a respondent."""
-        stored = self.in_use(part)
+        stored = self.in_use(part, version_id)
         return stored if stored and stored.model.is_telling else None
 
     @cached_property

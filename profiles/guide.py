@@ -39,10 +39,12 @@ class ModelGuide:
 
 
 class ModelGuides:
-    def plan(self, questionnaire_id: int, definition: Definition, *, in_full: bool = False) -> dict[str, Asking]:
+    def plan(
+        self, questionnaire_id: int, definition: Definition, *, version_id: int | None = None, in_full: bool = False
+    ) -> dict[str, Asking]:
         catalogue, plan = Catalogue(questionnaire_id), {}
         for part in definition.parts:
-            stored = catalogue.telling(part)
+            stored = catalogue.telling(part, version_id)
             plan[part.code] = Asking(stored.pin, stored.model.rule.stops_early and not in_full) if stored else Asking()
         return plan
 

@@ -45,6 +45,10 @@ def start_choosing(stored: StoredModel, profiles: int) -> Fit:
     """A job that repeats the model's search, and takes another row of its table."""
     fit = _on_the_same_rows(stored)
     fit.options = stored.fit.options | {"choose": profiles}
+    samples = stored.questionnaire.samples
+    if samples.exists() and not samples.filter(created_at__lte=fit.data_until).exists():
+        # Its sample has been replaced, so the search takes the new one.
+        fit.data_until = timezone.now()
     return _enqueue(fit)
 
 

@@ -40,7 +40,9 @@ class FitQuerySet(models.QuerySet["Fit"]):
     def unmended(self) -> "FitQuerySet":
         """Those that failed, were not dismissed, and have not been tried again since."""
         later = Fit.objects.filter(questionnaire=models.OuterRef("questionnaire"), pk__gt=models.OuterRef("pk"))
-        again = later.filter(models.Q(part="") | models.Q(part=models.OuterRef("part")))
+        again = later.filter(action=models.OuterRef("action")).filter(
+            models.Q(part="") | models.Q(part=models.OuterRef("part"))
+        )
         return self.filter(
             ~models.Exists(again.exclude(status=FitStatus.CANCELLED)), status=FitStatus.FAILED, seen=False
         )
@@ -108,7 +110,7 @@ class StoredModel(models.Model):
     simulated = models.BooleanField(default=False)  # fitted on simulated respondents
     content = models.JSONField()  # a model file
     texts = models.JSONField(default=list)  # the Words for each profile, once the teacher gave any
-    # When it was last put in use. An attempt gets the latest chosen that suits its round's version.
+    # When it was last put in use. `Catalogue.in_use` says which one an attempt gets.
     chosen_at = models.DateTimeField(null=True, blank=True)
 
     objects = StoredModelQuerySet.as_manager()

@@ -21,6 +21,7 @@ class Collected:
     """One round's finished attempts, read through the version that asked them."""
 
     definition: Definition
+    labels: list[str]
     responses: Responses
     adaptive: dict[str, Mask]  # by part; even if they went on to answer everything, since that is their choice
 
@@ -36,28 +37,33 @@ class Collected:
 class Training:
     def __init__(self, fit: Fit) -> None:
         samples = list(fit.questionnaire.samples.filter(created_at__lte=fit.data_until))
-        # A round's export that was imported again holds the same attempts.
-        imported = {key for sample in samples for key in sample.keys}
         rounds = fit.questionnaire.rounds.filter(simulated=False).order_by("pk") if fit.with_attempts else ()
-        self.rounds = [_collect(round_, fit, imported) for round_ in rounds]
+        self.rounds = [_collect(round_, fit) for round_ in rounds]
+        labels = {label for each in self.rounds for label in each.labels}
         # Simulated respondents never mix with real ones.
-        has_attempts = any(len(each.responses.answers) for each in self.rounds)
-        self.simulated = not has_attempts and all(sample.origin == Origin.SIMULATED for sample in samples)
-        self.samples = [each.cells.taking(self.simulated | (each.origins != Origin.SIMULATED)) for each in samples]
+        self.simulated = not labels and all(sample.origin == Origin.SIMULATED for sample in samples)
+        self.samples = []
+        for sample in samples:
+            kept = self.simulated | (sample.origins != Origin.SIMULATED)
+            if sample.keys:
+                # A round's export that was imported again holds the same attempts, and knows less of them.
+                kept &= np.array([key not in labels for key in sample.keys])
+            self.samples.append(sample.cells.taking(kept))
 
     def sources(self, questions: tuple[Question, ...]) -> list[Responses]:
         return [*self.samples, *(each.for_questions(questions) for each in self.rounds)]
 
 
-def _collect(round_: Round, fit: Fit, imported: set[str]) -> Collected:
+def _collect(round_: Round, fit: Fit) -> Collected:
     attempts = released(round_).filter(finished_at__lte=fit.data_until).only("round", "state").order_by("pk")
-    states = [attempt.state for attempt in attempts if attempt.label not in imported]
+    states = [attempt.state for attempt in attempts]
     definition = round_.definition
     adaptive = {
         part.code: np.array([state.routes[part.code].asking.adaptive for state in states], dtype=bool)
         for part in definition.parts
     }
-    return Collected(definition, to_responses(definition.with_options, [state.answers for state in states]), adaptive)
+    responses = to_responses(definition.with_options, [state.answers for state in states])
+    return Collected(definition, [attempt.label for attempt in attempts], responses, adaptive)
 
 
 def usable_attempts(questionnaire: Questionnaire) -> AttemptQuerySet:

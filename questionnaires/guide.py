@@ -50,8 +50,10 @@ class Guide(Protocol):
 class Guides(Protocol):
     """The source of guides that the GUIDES setting names."""
 
-    def plan(self, questionnaire_id: int, definition: Definition, *, in_full: bool = False) -> dict[str, Asking]:
-        """How each part is asked in an attempt that begins now, by its code."""
+    def plan(
+        self, questionnaire_id: int, definition: Definition, *, version_id: int | None = None, in_full: bool = False
+    ) -> dict[str, Asking]:
+        """How each part is asked in an attempt that begins now, by its code. A draft has no version."""
 
     def load(self, asking: Asking, part: Part, *, seed: int = 0) -> Guide:
         """The same for as long as the attempt exists. The seed is its own, for a guide that varies its choices."""

@@ -8,7 +8,7 @@ from profiles.engine.core.arrays import Floats, Ints
 from profiles.families.marking import Marker
 from profiles.families.mixture import MixtureModel
 from questionnaires.schema.attempts import AttemptState
-from questionnaires.schema.cells import MARKED, NO_ANSWER, STATES
+from questionnaires.schema.cells import NO_ANSWER, STATES
 from questionnaires.schema.definition import Part, Question, name_codes
 
 from ..reports.respondents import Cohort
@@ -32,7 +32,7 @@ def answers_and_states(batch: Batch, question: Question, *, labels: bool) -> Ans
         return _without_options(batch, asked, labels=labels)
     cells = batch.respondents.cells[:, batch.respondents.columns[asked.code]]
     if asked.holds_marks_for(question):
-        cells = np.where(cells >= 0, MARKED, cells)
+        cells = batch.respondents.given.aligned([question]).answers[:, 0]
     values = np.array(
         [*(asked.kind.export(asked, code, labels=labels) for code in asked.positions), None], dtype=object
     )

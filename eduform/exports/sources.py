@@ -49,7 +49,7 @@ class RoundSource:
 
     def __init__(self, round_: Round) -> None:
         self.round, self.definition, self.version = round_, round_.definition, round_.version.number
-        self.attempts = released(round_)
+        self.version_id, self.attempts = round_.version_id, released(round_)
         self.background = [] if round_.named else [q.code for q in self.definition.with_options if q.background]
         self.pins: set[tuple[str, int | None]] = set()
         backgrounds = {}
@@ -64,7 +64,7 @@ class RoundSource:
         found = (attempt for attempt in self.attempts.order_by("pk").iterator(BATCH) if attempt.pk in self.ids)
         while attempts := list(islice(found, BATCH)):
             states = [attempt.state for attempt in attempts]
-            respondents = Respondents(self.definition, self._responses(states), catalogue, states)
+            respondents = Respondents(self.definition, self._responses(states), catalogue, self.version_id, states)
             yield Batch(respondents, self._identity(attempts), anonymous=not self.round.named)
 
     def _background(self, state: AttemptState) -> tuple[str | None, ...]:
@@ -89,6 +89,8 @@ class RoundSource:
 
 
 class SampleSource:
+    version_id = None
+
     def __init__(self, sample: Sample) -> None:
         self.sample, self.definition, self.version = sample, sample.definition, sample.version.number
         self.rows = sample.rows
@@ -163,7 +165,7 @@ class Export:
         for source in self.sources:
             for part in source.definition.parts:
                 for pin in (pin for code, pin in source.pins if code == part.code):
-                    stored, model = find_speaker(self.catalogue, part, pin)
+                    stored, model = find_speaker(self.catalogue, part, source.version_id, pin)
                     if stored and model:
                         found[stored.pk] = Speaking(stored, model, part, source.version)
         return [found[pk] for pk in sorted(found)]

@@ -53,7 +53,8 @@ class Respondents:
     definition: Definition
     given: Responses  # as they were stored, to the questions that were asked then
     catalogue: Catalogue
-    states: Sequence[AttemptState] = ()  # none for a sample
+    version_id: int | None = None  # a sample has none, and no states
+    states: Sequence[AttemptState] = ()
     names: Sequence[str] = ()
 
     def __len__(self) -> int:
@@ -98,7 +99,7 @@ class Respondents:
         pins = [state.routes[part.code].asking.pin or 0 for state in self.states] or [0] * len(self)
         by_row, cohorts = np.array(pins, dtype=int), []
         for pin in sorted(set(pins)):
-            stored, model = find_speaker(self.catalogue, part, pin or None)
+            stored, model = find_speaker(self.catalogue, part, self.version_id, pin or None)
             if model:
                 rows = np.flatnonzero(by_row == pin)
                 cohorts.append(Cohort(part, stored, model, not pin, rows, model.encode(self.given)[rows]))
@@ -142,11 +143,13 @@ class Respondents:
         return profiles
 
 
-def find_speaker(catalogue: Catalogue, part: Part, pin: int | None) -> tuple[StoredModel | None, Judge[Any] | None]:
+def find_speaker(
+    catalogue: Catalogue, part: Part, version_id: int | None, pin: int | None
+) -> tuple[StoredModel | None, Judge[Any] | None]:
     """What an attempt has pinned or, for a row without a pin, what is now in use."""
     if pin:
         return catalogue.by_pin[pin], load_model(pin).worded(part)
-    if stored := catalogue.telling(part):
+    if stored := catalogue.telling(part, version_id):
         return stored, stored.model.worded(part)
     return None, FAMILIES[part.kind].unfitted(part)
 
@@ -157,4 +160,11 @@ def load_respondents(round_: Round, attempts: AttemptQuerySet | None = None) -> 
     rows = list(attempts.order_by("pk").values_list("name", "state"))
     states = [state for _name, state in rows]
     given = to_responses(round_.definition.with_options, [state.answers for state in states])
-    return Respondents(round_.definition, given, Catalogue(round_.questionnaire_id), states, [name for name, _ in rows])
+    return Respondents(
+        round_.definition,
+        given,
+        Catalogue(round_.questionnaire_id),
+        round_.version_id,
+        states,
+        [name for name, _ in rows],
+    )

@@ -59,7 +59,7 @@ def show_round(request: HttpRequest, pk: int) -> HttpResponse:
 def _models(round_: Round) -> dict[str, Any]:
     """What keeps the round's students from a short form or a result."""
     catalogue, latest = Catalogue(round_.questionnaire_id), round_.questionnaire.definition
-    in_use = {part: catalogue.in_use(part) for part in round_.definition.parts}
+    in_use = {part: catalogue.in_use(part, round_.version_id) for part in round_.definition.parts}
     modelled_now = {part.code for part in latest.parts if catalogue.telling(part)}
     has_models = any(in_use.values()) or bool(modelled_now)
     return {

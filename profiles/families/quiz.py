@@ -47,8 +47,8 @@ class QuizModel(Marker, Model[Marked]):
         return part.keyed
 
     @classmethod
-    def unfitted(cls, part: Part) -> Marker:
-        return Marker(part.keyed)
+    def unfitted(cls, part: Part) -> Marker | None:
+        return Marker(part.keyed) if part.keyed else None
 
     @classmethod
     def fit(

@@ -68,12 +68,18 @@ def merge_lineages(stored_models: Any, fits: Any, tunings: Any, pinned: set[str]
 
 
 def adopt_quizzes(tables: dict[str, Any], tunings: Any, versions: list[Any]) -> Pins:
-    """A quiz had no record of its fit. New attempts got the newest."""
+    """A quiz had no record of its fit, so it gets the date of the last. New attempts got the newest quiz."""
     pins, newest = {}, {}
+    searches = list(tables["Fit"].filter(action="find", status="done").order_by("pk"))
     for quiz in tables["StoredQuiz"].order_by("pk"):
         shared = {"questionnaire_id": quiz.questionnaire_id, "part": quiz.part}
         version = version_of(quiz, versions)
-        fit = tables["Fit"].create(version=version, with_attempts=not quiz.simulated, status="done", **shared)
+        dates = [each.created_at for each in searches if each.part in ("", quiz.part)]
+        action = "find" if dates or version.questionnaire.samples.exists() else "upload"
+        fit = tables["Fit"].create(
+            version=version, action=action, with_attempts=not quiz.simulated, status="done", **shared
+        )
+        tables["Fit"].filter(pk=fit.pk).update(created_at=dates[-1] if dates else version.created_at)
         stored = newest[quiz.part] = tables["StoredModel"].create(
             fit=fit, simulated=quiz.simulated, content=quiz.content, chosen_at=timezone.now(), **shared
         )

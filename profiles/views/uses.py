@@ -27,7 +27,7 @@ def list_uses(questionnaire: Questionnaire, code: str, catalogue: Catalogue | No
     in_rounds = {}
     for round_ in questionnaire.rounds.exclude(version=questionnaire.latest_version):
         if round_.takes_answers and (asked := round_.definition.find_part(code)):
-            in_rounds[round_] = catalogue.in_use(asked)
+            in_rounds[round_] = catalogue.in_use(asked, round_.version_id)
 
     uses = []
     for stored in stored_models:

@@ -96,7 +96,8 @@ class Journey:
 
     def begin(self, *, in_full: bool = False) -> None:
         """Settle how each part is asked, and serve the first page."""
-        plan = guides().plan(self.attempt.round.questionnaire_id, self.definition, in_full=in_full)
+        round_ = self.attempt.round
+        plan = guides().plan(round_.questionnaire_id, self.definition, version_id=round_.version_id, in_full=in_full)
         self.state.routes = {code: Route(asking) for code, asking in plan.items()}
         is_adaptive = any(asking.adaptive for asking in plan.values())
         self.attempt.origin = Origin.ADAPTIVE if is_adaptive else Origin.FULL_FORM

@@ -43,7 +43,9 @@ class EntryForm(forms.Form):
 
 def estimate_minutes(round_: Round, definition: Definition) -> dict[str, int]:
     """For a typical student, and for one who answers everything."""
-    plan = guides().plan(round_.questionnaire_id, definition, in_full=round_.full_form_percent == 100)
+    plan = guides().plan(
+        round_.questionnaire_id, definition, version_id=round_.version_id, in_full=round_.full_form_percent == 100
+    )
     usual = most = 0.0
     for part in definition.parts:
         seconds = [SECONDS_PER_PROBLEM if question.key else question.kind.seconds for question in part.questions]

@@ -53,6 +53,13 @@ class Draft:
         versions = self.questionnaire.versions.defer("content")
         return {code for version in versions for code in version.definition.codes}
 
+    def reuses_code(self, question: Question) -> bool:
+        """Whether its code was last published for another question. One that comes back as it was is no other."""
+        for version in self.questionnaire.versions.defer("content").order_by("-number"):
+            if earlier := version.definition.by_code.get(question.code):
+                return (earlier.text, earlier.options) != (question.text, question.options)
+        return fold(question.code) in self.published_codes
+
     def successor_code(self, code: str) -> str:
         """For a question that takes the place of another: Q1.v2 for Q1."""
         taken = self.published_codes | self.definition.codes
@@ -103,18 +110,25 @@ def code_stem(code: str) -> str:
 def editing(questionnaire: Questionnaire) -> Iterator[Draft]:
     with transaction.atomic():
         locked = Questionnaire.objects.select_for_update().get(pk=questionnaire.pk)
-        yield (draft := Draft(locked, locked.draft))
-        _declare_quizzes(draft)
+        before = locked.draft
+        yield (draft := Draft(locked, before))
+        _follow_keys(draft, before)
         check_definition(draft.definition)
         locked.title, locked.draft_content = draft.definition.title, write_definition(draft.definition)
         locked.draft_revision += 1
         locked.save()
 
 
-def _declare_quizzes(draft: Draft) -> None:
-    """Giving a survey's question a key is the quickest way to say that its part is a quiz."""
+def _follow_keys(draft: Draft, before: Definition) -> None:
+    """A part's first key makes it a quiz, and taking the last one away undoes that."""
+    had_keys = {part.code for part in before.parts if part.keyed}
     for part in draft.definition.parts:
-        if part.keyed and not part.is_quiz:
+        if part.code in had_keys and part.questions and not part.keyed:
+            draft.swap_part(part.code, replace(part, kind=PartKind.SURVEY))
+            draft.notes.append(
+                _("“%(part)s” is a survey again: no question has a right answer.") % {"part": part.title}
+            )
+        elif part.keyed and not part.is_quiz:
             draft.swap_part(part.code, replace(part, kind=PartKind.QUIZ))
             if any(question.modelled and not question.key for question in part.questions):
                 message = _(

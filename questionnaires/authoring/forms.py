@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from ..errors import InputError
 from ..models import Questionnaire, Role
+from ..reading.columns import listed
 from ..reading.keys import find_key, is_aiken, read_aiken
 from ..schema.checking import LONGEST_INTRODUCTION, LONGEST_TITLE, LONGEST_WORDING
 from ..schema.definition import LANGUAGES, MOST_QUESTIONS, Definition, PartKind, Question, fold, number_options
@@ -234,6 +235,13 @@ class PublishForm(forms.Form):
     def __init__(self, data: Any, *, changes: Changes, revision: int) -> None:
         super().__init__(data, initial={"revision": revision})
         self.reworded = changes.reworded
+        if changes.maybe_marks:
+            self.fields["zero_and_one"] = forms.ChoiceField(
+                label=_("What did 0 and 1 stand for in the imported responses to %(codes)s?")
+                % {"codes": listed([change.new.code for change in changes.maybe_marks])},
+                choices=[("marks", _("Wrong and right")), ("options", _("The first and the second option"))],
+                widget=forms.RadioSelect,
+            )
         modelled = {part.code for part in changes.modelled_parts}
         for change in changes.reworded:
             cost = _("It means something new: earlier answers no longer count for it")
@@ -252,6 +260,10 @@ class PublishForm(forms.Form):
     @property
     def rows(self) -> list[tuple[Any, forms.BoundField]]:
         return [(change, self[f"meaning-{change.new.code}"]) for change in self.reworded]
+
+    @property
+    def were_marks(self) -> bool:
+        return self.cleaned_data.get("zero_and_one") == "marks"
 
     @property
     def new_meanings(self) -> list[str]:

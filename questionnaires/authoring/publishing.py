@@ -12,7 +12,7 @@ from ..models import Questionnaire
 from ..schema.checking import check_definition, reason_not_to_publish
 from ..schema.definition import Definition, Part, Question, fold, number_options
 from ..schema.upgrades import write_definition
-from .drafts import Draft, editing
+from .drafts import editing
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,13 @@ class Change:
         return self.old.positions != self.new.positions or self._moves(str) or self._moves(fold)
 
     @property
+    def may_be_marks(self) -> bool:
+        """Whether real options have taken over the codes of imported 0s and 1s, and one of them is the key."""
+        names_the_marks = replace(self.new, key="").awaits_options
+        keeps_the_codes = not self.old.holds_marks_for(self.new)
+        return self.old.awaits_options and bool(self.new.key) and keeps_the_codes and not names_the_marks
+
+    @property
     def rewords(self) -> bool:
         return _wording(self.old) != _wording(self.new) and not self.breaks and not self.only_names
 
@@ -51,6 +58,7 @@ class Change:
 class Changes:
     reworded: list[Change]  # only the teacher knows whether these still mean the same
     broken: list[Change]
+    maybe_marks: list[Change]  # nor whether these were imported as right and wrong, or as chosen options
     added: list[Question]
     removed: list[Question]
     modelled_parts: list[Part]  # those that have a model now
@@ -86,6 +94,7 @@ def find_changes(questionnaire: Questionnaire) -> Changes:
     return Changes(
         reworded=[change for change in kept_codes if change.rewords],
         broken=broken,
+        maybe_marks=[change for change in kept_codes if change.may_be_marks],
         added=[question for question in new.questions if question.code not in old.by_code],
         removed=[question for question in old.questions if question.code not in new.by_code],
         modelled_parts=modelled,
@@ -101,7 +110,9 @@ def _has_model(questionnaire: Questionnaire, part: Part) -> bool:
     return guides().plan(questionnaire.pk, Definition(questionnaire.title, (part,)))[part.code].pin is not None
 
 
-def publish(questionnaire: Questionnaire, revision: int, *, new_meanings: Collection[str] = ()) -> None:
+def publish(
+    questionnaire: Questionnaire, revision: int, *, new_meanings: Collection[str] = (), were_marks: bool = False
+) -> None:
     """A question that means something new gets a new code, which parts it from earlier answers and models."""
     with editing(questionnaire) as draft:
         locked = draft.questionnaire
@@ -111,16 +122,16 @@ def publish(questionnaire: Questionnaire, revision: int, *, new_meanings: Collec
             raise InputError(reason)
         changes = find_changes(locked)
         broken = [change.new.code for change in changes.broken]
-        reused = [question.code for question in changes.added if fold(question.code) in draft.published_codes]
+        reused = [question.code for question in changes.added if draft.reuses_code(question)]
+        for change in changes.maybe_marks if were_marks else ():
+            draft.swap_question(change.new.code, _renumbered(change.new))
         for code in dict.fromkeys([*new_meanings, *broken, *reused]):
-            _recode(draft, draft.question(code))
+            draft.swap_question(code, replace(_renumbered(draft.question(code)), code=draft.successor_code(code)))
         draft.definition = draft.definition.without_empty_parts()
         if draft.definition != locked.definition:
             locked.versions.create(number=locked.versions.count() + 1, content=write_definition(draft.definition))
 
 
-def _recode(draft: Draft, question: Question) -> None:
-    code = draft.successor_code(question.code)
+def _renumbered(question: Question) -> Question:
     options = number_options(option.label for option in question.options)
-    key = question.key and options[question.positions[question.key]].code
-    draft.swap_question(question.code, replace(question, code=code, options=options, key=key))
+    return replace(question, options=options, key=question.key and options[question.positions[question.key]].code)

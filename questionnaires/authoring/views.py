@@ -42,7 +42,9 @@ def publish_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
     form = PublishForm(request.POST or None, changes=changes, revision=questionnaire.draft_revision)
     if form.is_valid():
         try:
-            publishing.publish(questionnaire, form.cleaned_data["revision"], new_meanings=form.new_meanings)
+            publishing.publish(
+                questionnaire, form.cleaned_data["revision"], new_meanings=form.new_meanings, were_marks=form.were_marks
+            )
         except InputError as error:
             messages.error(request, str(error))
             return redirect("publish_questionnaire", pk)

@@ -1,5 +1,7 @@
 """Questions from a spreadsheet, added to a draft or replacing those with their codes."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from ..authoring.drafts import Draft, add_part, code_stem, editing
@@ -18,7 +20,7 @@ def import_questions(questionnaire: Questionnaire, content: bytes) -> list[str]:
         for line, row in rows:
             try:
                 old = _find_question(draft, row.get("code", ""))
-                question = build_question(row, old or Question(_new_code(draft, row), ""))
+                question = build_question(row, old) if old else _new_question(draft, row)
                 if question.code in seen:
                     raise InputError(_("The code “%(code)s” is used twice.") % {"code": row["code"]})
                 check_question(question)
@@ -40,15 +42,14 @@ def _find_question(draft: Draft, code: str) -> Question | None:
     return found[0] if len(found) == 1 else None
 
 
-def _new_code(draft: Draft, row: QuestionRow) -> str:
-    if "code" not in row:
-        return draft.new_codes("q", 1)[0]
-    if fold(row["code"]) not in draft.published_codes:
-        return row["code"]
-    code = draft.successor_code(row["code"])
+def _new_question(draft: Draft, row: QuestionRow) -> Question:
+    question = build_question(row, Question(row.get("code") or draft.new_codes("q", 1)[0], ""))
+    if not draft.reuses_code(question):
+        return question
+    code = draft.successor_code(question.code)
     message = _("“%(old)s” stays with the answers to an earlier question, so the new one is “%(new)s”.")
-    draft.notes.append(message % {"old": row["code"], "new": code})
-    return code
+    draft.notes.append(message % {"old": question.code, "new": code})
+    return replace(question, code=code)
 
 
 def _place(draft: Draft, question: Question, title: str) -> None:

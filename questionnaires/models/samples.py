@@ -57,9 +57,15 @@ class Sample(models.Model):
     @property
     def definition(self) -> Definition:
         """No version asked these rows, so their questions are read with the wording and keys given to them since."""
-        return merge_definitions(
-            [self.questionnaire.definition, load_definition(self.version_id)]
-        ).without_empty_parts()
+        since = self.questionnaire.versions.filter(pk__gte=self.version_id).order_by("-number")
+        definitions = [load_definition(pk) for pk in since.values_list("pk", flat=True)]
+        own, latest = definitions[-1].by_code, definitions[0].by_code
+        merged = merge_definitions(definitions)
+        parts = (
+            replace(part, questions=tuple(q for q in part.questions if q.code in own or q.code in latest))
+            for part in merged.parts
+        )
+        return replace(merged, parts=tuple(parts)).without_empty_parts()
 
     @property
     def lines(self) -> np.ndarray:

@@ -13,7 +13,7 @@ from ..schema.cells import NO_ANSWER
 from ..schema.checking import LONGEST_WORDING
 from ..schema.definition import MARKS, MOST_QUESTIONS, RESERVED_CODES, Question, fold, make_codes
 from ..schema.kinds import CHOICE, MOST_OPTIONS, SCALE
-from ..schema.responses import ORIGINS, Matrix, Responses
+from ..schema.responses import ORIGINS, Matrix, Responses, holds_anything
 from ..translating import gettext as _
 from . import rows
 from .lexicon import OFF_SCALE
@@ -105,7 +105,7 @@ class Reading:
         for index, used in enumerate(self.used if rows.is_own_export(self.table) else ()):
             if (states := rows.read_states(self.table, used.column)) is not None:
                 cells[:, index] = np.where(cells[:, index] < 0, states, cells[:, index])
-        if not (cells >= 0).any():
+        if not holds_anything(cells).any():
             raise InputError(_("The file holds no answers."))
         return cells
 
@@ -120,7 +120,7 @@ class Reading:
     @cached_property
     def kept(self) -> NDArray[np.bool_]:
         kept = ~np.any([self.odd_rows[kind] & (kind in self.corrections.drop) for kind in self.odd_rows], axis=0)
-        if not (self._all_cells[kept] >= 0).any():
+        if not holds_anything(self._all_cells[kept]).any():
             raise InputError(_("Every row with answers has been left out."))
         return kept
 

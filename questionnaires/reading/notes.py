@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from ..schema.responses import holds_anything
 from ..translating import gettext as _
 from .columns import ColumnReading, Reading, listed
 from .roles import ColumnRole
@@ -48,5 +49,5 @@ def _describe_rows(reading: Reading) -> Iterator[str]:
     for kind, found in reading.odd_rows.items():
         if count := int(found.sum()):
             yield f"{titles[kind]}: {count} ({_('left out') if kind in reading.corrections.drop else _('kept')})."
-    if count := int((reading.cells < 0).all(axis=1).sum()):
+    if count := int((~holds_anything(reading.cells)).sum()):
         yield _("Rows without any answer, which count for nothing: %(count)d.") % {"count": count}

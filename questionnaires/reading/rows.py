@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..schema.cells import MARKED, STATES
+from ..schema.cells import MARKED_RIGHT, MARKED_WRONG, NO_ANSWER, STATES
 from ..schema.definition import fold
 from ..schema.responses import ORIGINS, Matrix
 from .tables import Column, Table
+from .values import as_number
 
 # Qualtrics gives a response's type as a word or as a number.
 NOT_REAL = frozenset(
@@ -49,5 +50,11 @@ def read_states(table: Table, column: Column) -> Matrix | None:
     """Why each of the column's cells would be empty."""
     if (states := table.named(f"{column.header}__state")) is None:
         return None
-    codes = {name: code for code, name in STATES.items() if code != MARKED}
-    return np.array([codes.get(fold(value), -1) for value in states.values], dtype=np.int8)[states.cells]
+    codes = {name: code for code, name in STATES.items()}
+    cells = np.array([codes.get(fold(value), NO_ANSWER) for value in states.values], dtype=np.int8)[states.cells]
+    is_marked = cells <= MARKED_WRONG
+    cells[is_marked] = NO_ANSWER
+    if marks := table.named(f"{column.header}__right"):
+        cells[is_marked & marks.where(lambda value: as_number(value) == 0)] = MARKED_WRONG
+        cells[is_marked & marks.where(lambda value: as_number(value) == 1)] = MARKED_RIGHT
+    return cells

@@ -9,12 +9,15 @@ NOT_APPLICABLE = "n/a"
 Answers = Mapping[str, str | None]
 
 # A cell that holds no option's position. The engine gets only NO_ANSWER; reports and exports tell them apart.
-NO_ANSWER, SKIPPED, DOES_NOT_APPLY, NOT_ASKED, WITHHELD, MARKED = -1, -2, -3, -4, -5, -6
+NO_ANSWER, SKIPPED, DOES_NOT_APPLY, NOT_ASKED, WITHHELD = -1, -2, -3, -4, -5
+# It is known whether the answer was right, but not what it was.
+MARKED_WRONG, MARKED_RIGHT = -6, -7
 STATES = {
     NO_ANSWER: "missing",
     SKIPPED: "skipped",
     DOES_NOT_APPLY: "not_applicable",
     NOT_ASKED: "not_asked",
     WITHHELD: "withheld",
-    MARKED: "marked",  # it is known whether the answer was right, but not what it was
+    MARKED_WRONG: "marked",
+    MARKED_RIGHT: "marked",
 }

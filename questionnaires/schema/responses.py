@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import MARKED, NO_ANSWER, NOT_ASKED, SKIPPED, STATES, Answers
+from .cells import MARKED_RIGHT, MARKED_WRONG, NO_ANSWER, NOT_ASKED, SKIPPED, STATES, Answers
 from .definition import Question
 
 ORIGINS = ("imported", "full_form", "adaptive", "simulated")
@@ -65,10 +65,15 @@ class Responses:
         return Responses(tuple(questions), answers, self.adaptive)
 
 
+def holds_anything(cells: Matrix) -> NDArray[np.bool_]:
+    """The rows that have an answer or a mark."""
+    return np.asarray(((cells >= 0) | (cells <= MARKED_WRONG)).any(axis=1))
+
+
 def _move_cells(asked: Question, wanted: Question) -> Matrix:
     """What each cell of the one question is as a cell of the other. Negative cells index it from the end."""
     if asked.holds_marks_for(wanted):
-        moved = [MARKED] * len(asked.options)
+        moved = [MARKED_RIGHT if code == "1" else MARKED_WRONG for code in asked.positions]
     else:
         moved = [wanted.positions.get(code, NO_ANSWER) for code in asked.positions]
     return np.array([*moved, *sorted(STATES)], dtype=np.int8)
@@ -77,7 +82,7 @@ def _move_cells(asked: Question, wanted: Question) -> Matrix:
 def _mark_cells(asked: Question, keyed: Question) -> Matrix:
     """The mark that each cell of the question earns, indexed as above. Without a key, the answers are marks."""
     right = "1" if asked.holds_marks_for(keyed) or not keyed.key else keyed.key
-    empty = [0 if state == SKIPPED else NO_ANSWER for state in sorted(STATES)]
+    empty = [{SKIPPED: 0, MARKED_WRONG: 0, MARKED_RIGHT: 1}.get(state, NO_ANSWER) for state in sorted(STATES)]
     return np.array([*(code == right for code in asked.positions), *empty], dtype=np.int8)
 
 

@@ -12,12 +12,14 @@ def sign_in(page, site):
     page.get_by_label("Username").fill(site.username)
     page.get_by_label("Password").fill(site.password)
     page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
 def follow(page, name, role="link"):
     """Go to another page, and check it once it has arrived. A click returns before the old page has gone."""
-    page.evaluate("document.querySelector('main').dataset.left = ''")
-    page.get_by_role(role, name=name).first.click(timeout=90_000)
+    target = page.get_by_role(role, name=name).first
+    target.evaluate("() => { document.querySelector('main').dataset.left = '' }")
+    target.click()
     expect(page.locator("main[data-left]")).to_have_count(0)
     check_page(page)
 
@@ -63,6 +65,7 @@ def answer_until_offer(page, value):
 
 
 def check_page(page):
+    page.locator("main").wait_for()
     page.wait_for_load_state()
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()

@@ -147,7 +147,7 @@ def test_a_quiz_from_both_sides(site, new_page):
 
 def test_every_formula_fits_a_phone_or_scrolls_by_keyboard(site, new_page):
     long = " + ".join(rf"\frac{{x^{n}}}{{{n}}}" for n in range(1, 16))
-    formulas = [r"\frac{x^8}{x^2}", r"\frac{\frac{1}{2}}{\sqrt{3}}", "W=W=W=W=W=WW", long]
+    formulas = [r"\frac{x^8}{x^2}", "W=W=W=W=W=WW", long, rf"\sqrt{{{long}}}"]
     page = new_page(viewport=PHONE)
     sign_in(page, site)
     follow(page, "Write a questionnaire")
@@ -158,7 +158,7 @@ def test_every_formula_fits_a_phone_or_scrolls_by_keyboard(site, new_page):
     follow(page, "Save", "button")
     follow(page, "Preview")
 
-    expect(page.locator("legend math")).to_have_count(4)
+    expect(page.locator("legend").nth(2).locator("math")).to_have_count(15)
     formula = page.locator("legend .formula")
     formula.press("ArrowRight")
     expect(formula).not_to_have_js_property("scrollLeft", 0)

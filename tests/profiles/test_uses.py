@@ -43,6 +43,20 @@ def test_an_open_round_keeps_a_model_that_fits_its_version(teacher):
     assert "It is still used in: Autumn." in teacher.get(teacher.home).text
 
 
+def test_an_abandoned_model_does_not_come_back_by_itself(teacher):
+    teacher.add_questions("a", "Something new", answer="scale")
+    teacher.publish()
+    factories.add_sample(teacher.questionnaire, factories.low_and_high(25).sample(200, np.random.default_rng(5))[0])
+    teacher.name(refit(teacher, profiles=(2,)), "Rare", "Frequent")
+    teacher.delete_question("q1")
+    assert (
+        "will be asked in full until you find their profiles again: Part A"
+        in teacher.get(f"{teacher.home}publish/").text
+    )
+    teacher.publish()
+    assert in_use(teacher.questionnaire) is None
+
+
 def test_a_round_that_no_model_fits_says_so(owner, questionnaire):
     teacher = Teacher(owner, questionnaire)
     autumn = teacher.open_round()
@@ -78,7 +92,7 @@ def test_every_model_is_listed_with_the_one_in_use_marked(teacher):
     teacher.name(new, "Rare", "Frequent", use=False)
     teacher.tune(old, threshold=90)
     text = teacher.get(teacher.home).text
-    assert "Newest 2 profiles, found in 300 responses. Rare, Frequent. Use this one" in text
+    assert "Newest 2 profiles, found in 300 responses. Rare, Frequent. About" in text
     assert "In use 2 profiles, found in 300 responses. Low, High." in text
 
     text = teacher.post(f"/models/{new.pk}/use/").text.partition("Part B")[0]
@@ -91,6 +105,8 @@ def test_every_model_is_listed_with_the_one_in_use_marked(teacher):
 def test_settings_cannot_be_checked_once_the_sample_is_replaced(teacher):
     teacher.post(f"/samples/{teacher.questionnaire.samples.get().pk}/delete/", {"confirmed": ""})
     factories.add_sample(teacher.questionnaire, factories.low_and_high(24).sample(400, np.random.default_rng(5))[0])
+    stored = in_use(teacher.questionnaire)
+    assert "found in 400 responses" in teacher.run_job(f"/models/{stored.pk}/choose/", {"profiles": 2}).text
     assert "Fit it again" in teacher.tune(in_use(teacher.questionnaire), threshold=90).text
     assert in_use(teacher.questionnaire).model.rule.threshold == 0.8
     assert "settings were saved" in teacher.tune(refit(teacher), threshold=90).text
@@ -99,6 +115,7 @@ def test_settings_cannot_be_checked_once_the_sample_is_replaced(teacher):
 @pytest.mark.parametrize("ending", ["dismissed", "tried again"])
 def test_a_failure_stands_on_the_questionnaires_page(teacher, ending):
     failed = factories.fit(teacher.questionnaire, profiles=(2, 19), choose=19)
+    teacher.tune(in_use(teacher.questionnaire), threshold=85)
     assert "failed. Part A: It does not have 19 usable profiles" in teacher.get(teacher.home).text
     if ending == "dismissed":
         teacher.post(f"/fits/{failed.pk}/dismiss/")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from questionnaires.models import Questionnaire
 from questionnaires.schema.definition import Question, number_options
 from questionnaires.schema.kinds import CHOICE
 from tests import factories
@@ -47,11 +48,38 @@ def test_marks_that_are_imported_onto_a_quiz_were_asked(owner):
 
 def test_marks_do_not_become_choices_when_the_key_is_taken_away_again(capitals):
     capitals.edit_question("q1", answer="choice")
-    capitals.submit(f"{capitals.home}edit/parts/part1/", kind="survey")
     capitals.publish()
     assert capitals.questionnaire.latest_version.number == 3
     assert {row["q1"] for row in capitals.download(labels=True)} == {""}
     assert list(factories.fit(capitals.questionnaire, profiles=(1,)).stored_models.get().model.columns) == ["q2"]
+
+
+@pytest.mark.parametrize(
+    ("meant", "expected"), [("marks", ("", "marked", "1")), ("options", ("Oslo", "answered", "0"))]
+)
+def test_options_before_the_key_leave_it_to_the_teacher_what_was_imported(owner, meant, expected):
+    teacher = Teacher.from_responses(owner, MARKS)
+    teacher.edit_question("q1", answer="choice", labels="Paris\nOslo")
+    teacher.edit_question("q1", answer="quiz", key="Paris")
+    assert "Nothing was published" in teacher.publish().text
+    teacher.submit(f"{teacher.home}publish/", zero_and_one=meant)
+    assert cells(teacher.download(labels=True), "q1", "q1__state", "q1__right")[0] == expected
+
+
+def test_marks_stay_marks_when_their_question_is_deleted_later(capitals):
+    Student(capitals.open_round()).finish({"q1": "1", "q2": "1"})
+    capitals.delete_question("q1")
+    capitals.publish()
+    assert cells(capitals.download(labels=True), "q1", "q1__right") == [("", "1"), ("", "0"), ("", "1"), ("Rome", "0")]
+
+
+def test_exported_marks_import_again(owner, capitals):
+    Student(capitals.open_round()).finish({"q1": "1", "q2": "1"})
+    rows = capitals.download()
+    capitals.post(f"{capitals.home}duplicate/")
+    copy = Teacher(owner, Questionnaire.objects.latest("pk"))
+    copy.import_responses([list(rows[0]), *(row.values() for row in rows)])
+    assert cells(copy.download(), "q1", "q1__state", "q1__right") == cells(rows, "q1", "q1__state", "q1__right")
 
 
 @pytest.fixture
@@ -74,6 +102,14 @@ def test_a_code_is_never_used_for_a_second_question(answered, code, publishes_be
     answered.publish()
     Student(answered.open_round()).finish("1")
     assert cells(answered.download(), "Q1", f"{code}.v2") == [("3", ""), ("", "1")]
+
+
+def test_a_question_that_comes_back_as_it_was_keeps_its_answers(answered):
+    answered.delete_question("Q1")
+    answered.publish()
+    answered.upload_questions("code,wording,options\nQ1,Old Q1,Never | Sometimes | Always\n")
+    answered.publish()
+    assert list(answered.questionnaire.definition.by_code) == ["Q2", "Q1"]
 
 
 def test_other_codes_for_the_same_options_do_not_shift_earlier_answers(answered):

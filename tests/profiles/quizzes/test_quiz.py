@@ -109,7 +109,7 @@ def test_earlier_results_come_as_marks_or_options_and_the_teacher_can_overrule_t
     )
     owner.post(stored.get_absolute_url(), {"precision": 3, "variety": 6, "predictor": "poks"})
     jobs.run_fit(Fit.objects.latest("pk").pk)
-    assert "POKS · in use" in owner.get(Fit.objects.latest("pk").get_absolute_url(), follow=True).text
+    assert "POKS · chosen" in owner.get(Fit.objects.latest("pk").get_absolute_url(), follow=True).text
     round_ = factories.open_round(unfitted)
     assert len({Student(round_).page.questions[0] for _ in range(12)}) > 1
 

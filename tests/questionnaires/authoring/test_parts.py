@@ -42,3 +42,9 @@ def test_a_new_quiz_offers_quiz_questions(teacher):
     teacher.submit(f"{teacher.home}edit/parts/", title="Facts", kind="quiz")
     code = teacher.questionnaire.draft.parts[1].code
     assert '<option value="quiz" selected>' in teacher.get(f"{teacher.home}edit/parts/{code}/add/").html
+
+
+def test_taking_the_last_key_away_makes_it_a_survey_again(teacher):
+    teacher.add_questions("p", AIKEN)
+    assert "is a survey again" in teacher.delete_question("q1").text
+    assert not teacher.questionnaire.has_changes
