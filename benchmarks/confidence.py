@@ -57,7 +57,7 @@ def run_fold(path: Path, profiles: int | None, repeat: int, fold: int) -> Fold:
     )
     truth = model.mixture.classify(test)
     ours, raw = (
-        Trial(p, model.mixture, test, explore(p, test, truth, GOAL), train[:0])
+        Trial(p, model.mixture, test, explore(p, test, truth, Rule(GOAL)), train[:0], model.reference.normal)
         for p in (model.predictor, model.mixture)
     )
     pages = serve(ours, model.rule)[1]

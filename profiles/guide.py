@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from questionnaires.guide import Advice, OrderedGuide, Standing
-from questionnaires.schema.attempts import Asking
+from questionnaires.guide import Advice, Norm, OrderedGuide, Standing
+from questionnaires.models import Round
+from questionnaires.schema.attempts import Asking, ScoreResult
 from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Definition, Part
 
 from .catalogue import Catalogue
 from .families.protocol import Words
 from .families.registry import FAMILIES
-from .models import StoredModel, load_model
+from .models import StoredModel, load_scoring, load_worded
+from .norms import find_norms
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,17 @@ class ModelGuide:
     def advise(self, answers: Answers, *, leaving: bool = False) -> Advice:
         if self.asking.pin is None or not self.asking.adaptive:
             return OrderedGuide(tuple(self.part.by_code)).advise(answers)
-        return load_model(self.asking.pin).guide(self.part, answers, leaving=leaving, seed=self.seed)
+        return load_worded(self.asking.pin, self.part).guide(self.part, answers, leaving=leaving, seed=self.seed)
 
     def describe(self, answers: Answers) -> Standing | None:
         if self.asking.pin is None:
             judge = FAMILIES[self.part.kind].unfitted(self.part)
             return judge.describe(answers, ()) if judge else None
-        model = load_model(self.asking.pin).worded(self.part)
-        return model.describe(answers, self.words if model.profiles else ())
+        model = load_worded(self.asking.pin, self.part)
+        return model.describe(answers, self.words if model.profiles > 1 else ())
+
+    def score(self, answers: Answers) -> list[ScoreResult]:
+        return load_scoring(self.asking.pin, self.part).score(answers)
 
     @cached_property
     def words(self) -> list[Words]:
@@ -45,8 +50,15 @@ class ModelGuides:
         catalogue, plan = Catalogue(questionnaire_id), {}
         for part in definition.parts:
             stored = catalogue.telling(part, version_id)
-            plan[part.code] = Asking(stored.pin, stored.model.rule.stops_early and not in_full) if stored else Asking()
+            plan[part.code] = (
+                Asking(stored.pin, load_worded(stored.pin, part).rule.stops_early and not in_full)
+                if stored
+                else Asking()
+            )
         return plan
 
     def load(self, asking: Asking, part: Part, *, seed: int = 0) -> ModelGuide:
         return ModelGuide(part, asking, seed)
+
+    def norms(self, round_: Round, asking: Asking, part: Part) -> dict[str, Norm]:
+        return find_norms(round_, asking.pin, part)

@@ -12,6 +12,7 @@ from questionnaires.schema.definition import Part
 
 from .families.protocol import FitOptions, Model, Words, are_named, list_names
 from .families.registry import read_model
+from .families.scoring import Scoring
 
 
 class FitAction(models.TextChoices):
@@ -170,3 +171,13 @@ class Tuning(models.Model):
 def load_model(pin: int) -> Model[Any]:
     fitted, tuned = Tuning.objects.values_list("stored_model__content", "content").get(pk=pin)
     return read_model(fitted | tuned)
+
+
+@lru_cache(maxsize=256)
+def load_worded(pin: int, part: Part) -> Model[Any]:
+    return load_model(pin).worded(part)
+
+
+@lru_cache(maxsize=256)
+def load_scoring(pin: int | None, part: Part) -> Scoring:
+    return load_worded(pin, part).scoring(part.unmarked) if pin else Scoring(part.unmarked)

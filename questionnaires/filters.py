@@ -48,6 +48,35 @@ def percent_range(interval: tuple[float, float]) -> str:
 
 
 @register.filter
+def in_hundred(share: float) -> str:
+    """The number that `percent` shows."""
+    return percent(share).removesuffix("%")
+
+
+@register.filter
+def points(share: float) -> str:
+    """A difference between shares, in percentage points."""
+    return str(round(100 * share))
+
+
+@register.filter
+def place(value: float, span: tuple[float, float]) -> str:
+    """Along a scale, as an SVG length."""
+    return svg_length(min(max((value - span[0]) / ((span[1] - span[0]) or 1), 0), 1))
+
+
+@register.filter
+def down(value: float) -> float:
+    """To tenths. An interval's ends are rounded outwards."""
+    return math.floor(value * 10 + 1e-6) / 10
+
+
+@register.filter
+def up(value: float) -> float:
+    return math.ceil(value * 10 - 1e-6) / 10
+
+
+@register.filter
 def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.1f} min"
 

@@ -1,13 +1,14 @@
 """The guide: whatever decides which questions a respondent gets next and when they may stop."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Literal, Protocol
 
-from .schema.attempts import Asking, QuizResult
+from .schema.attempts import Asking, QuizResult, ScoreResult
 from .schema.cells import Answers
 from .schema.definition import Definition, Part
 
 LONGEST_CHUNK = 4
+NormSource = Literal["sample", "simulated", "class"]
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,21 @@ class Standing:
     quiz: QuizResult | None = None
 
 
+@dataclass(frozen=True)
+class Norm:
+    """The mean that a student's score is set beside."""
+
+    mean: float
+    source: NormSource
+
+
 class Guide(Protocol):
     def advise(self, answers: Answers, *, leaving: bool = False) -> Advice:
         """For someone who is `leaving` by the way out, only what may not be bypassed."""
 
     def describe(self, answers: Answers) -> Standing | None: ...
+
+    def score(self, answers: Answers) -> list[ScoreResult]: ...
 
 
 class Guides(Protocol):
@@ -58,6 +69,9 @@ class Guides(Protocol):
     def load(self, asking: Asking, part: Part, *, seed: int = 0) -> Guide:
         """The same for as long as the attempt exists. The seed is its own, for a guide that varies its choices."""
 
+    def norms(self, round_: Any, asking: Asking, part: Part) -> dict[str, Norm]:
+        """By subscale, where there is one."""
+
 
 @dataclass(frozen=True)
 class OrderedGuide:
@@ -68,6 +82,3 @@ class OrderedGuide:
     def advise(self, answers: Answers, *, leaving: bool = False) -> Advice:
         unasked = tuple(code for code in self.codes if code not in answers)
         return Advice(unasked[:LONGEST_CHUNK], may_stop=False, left=len(unasked), is_last=len(unasked) <= LONGEST_CHUNK)
-
-    def describe(self, answers: Answers) -> Standing | None:
-        return None

@@ -2,7 +2,7 @@ from django.urls import path
 
 from .answering import preview
 from .answering import views as answering
-from .authoring import editor
+from .authoring import advice, editor
 from .authoring import views as authoring
 from .importing import views as importing
 from .running import views as running
@@ -11,6 +11,7 @@ urlpatterns = [
     path("a/<slug:token>/<int:part>/<int:page>/", answering.answer, name="answer"),
     path("a/<slug:token>/", answering.answer, name="resume"),
     path("a/<slug:token>/close/", answering.close_result, name="close_result"),
+    path("a/<slug:token>/report/<slug:ticket>/", answering.show_report, name="show_report"),
     path("images/<slug:digest>/", answering.show_image, name="show_image"),
     path("r/<slug:slug>/", answering.welcome, name="welcome"),
     path("", authoring.list_questionnaires, name="home"),
@@ -24,6 +25,7 @@ urlpatterns = [
     path("questionnaires/<int:pk>/edit/parts/<str:code>/", editor.edit_part, name="edit_part"),
     path("questionnaires/<int:pk>/edit/parts/<str:code>/add/", editor.add_questions, name="add_questions"),
     path("questionnaires/<int:pk>/edit/questions/<str:code>/", editor.edit_question, name="edit_question"),
+    path("questionnaires/<int:pk>/advice/", advice.edit_advice, name="edit_advice"),
     path("questionnaires/<int:pk>/preview/", preview.preview, name="preview"),
     path("questionnaires/<int:pk>/publish/", authoring.publish_questionnaire, name="publish_questionnaire"),
     path("questionnaires/<int:pk>/share/", authoring.share_questionnaire, name="share_questionnaire"),

@@ -7,8 +7,7 @@ from django.utils.crypto import salted_hmac
 from hypothesis import settings
 
 from profiles.families.mixture import MixtureModel
-from profiles.models import load_model
-from questionnaires.models import Role, load_definition
+from questionnaires.models import Role
 from tests import factories
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -37,8 +36,7 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture(autouse=True)
 def _forget_rows_of_other_tests():
     """A rolled-back database gives its ids out again."""
-    load_definition.cache_clear()
-    load_model.cache_clear()
+    factories.forget_cached_rows()
 
 
 @pytest.fixture(autouse=True)

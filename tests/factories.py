@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from profiles import norms
 from profiles.catalogue import Catalogue, adopt_model, name_profiles
 from profiles.engine.core.arrays import option_mask
 from profiles.engine.mixture.categorical import Mixture
@@ -13,15 +14,20 @@ from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
 from profiles.families.protocol import FitOptions, Words
 from profiles.families.quiz import QuizModel
 from profiles.jobs import run_fit, start_fit
-from profiles.models import FitAction
+from profiles.models import FitAction, load_model, load_scoring, load_worded
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.models import Sample
+from questionnaires.models import Sample, load_definition
 from questionnaires.running import rounds
 from questionnaires.schema.definition import Definition, Option, Part, PartKind, Question
 from questionnaires.schema.kinds import CHOICE
 from questionnaires.schema.responses import Responses
 
 OPTIONS = tuple(Option(str(code), label) for code, label in enumerate(["Never", "Sometimes", "Always"], 1))
+
+
+def forget_cached_rows():
+    for cached in (load_definition, load_model, load_scoring, load_worded, norms._of_sample):
+        cached.cache_clear()
 
 
 def random_mixture(rng, profiles, sizes, concentration=0.7):

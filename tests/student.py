@@ -103,6 +103,12 @@ class Student:
         return self.page
 
 
+def answer_all(round_, rows):
+    """Rows of positions for the questions q0, q1 and so on. Each student is named after their row."""
+    for number, row in enumerate(rows):
+        Student(round_, name=f"Row {number}").finish(lambda code, row=row: str(row[int(code[1:])] + 1))
+
+
 def download(client, round_, table):
     response = client.get(f"/rounds/{round_.pk}/{table}.csv")
     return list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"), newline="")))

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from eduform.accounts.models import User
 from profiles.catalogue import adopt_model
-from profiles.engine.mixture.fitted import Stopping
+from profiles.engine.mixture.stopping import Stopping
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import FitOptions, Words
 from profiles.models import FitAction

@@ -1,7 +1,7 @@
 """A questionnaire as one file, with its models and profile texts if wanted and never with responses."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from django.db import transaction
@@ -11,12 +11,14 @@ from profiles.catalogue import Catalogue, adopt_model
 from profiles.families.protocol import Model, Words
 from profiles.families.registry import read_model, write_model
 from profiles.models import FitAction
+from questionnaires.authoring.advice import ADVICE_FIELDS
 from questionnaires.authoring.images import check_images, store_image
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.errors import InputError
 from questionnaires.models import Questionnaire
+from questionnaires.models.advice import LONGEST_ADVICE
 from questionnaires.schema.checking import check_definition, reason_not_to_publish
-from questionnaires.schema.definition import Definition
+from questionnaires.schema.definition import Definition, group_by_subscale
 from questionnaires.schema.upgrades import Data, Format, read_definition, write_definition
 
 FORMAT = Format("eduform-questionnaire")
@@ -31,6 +33,19 @@ class PartModel:
     simulated: bool = False
 
 
+Text = Annotated[str, msgspec.Meta(max_length=LONGEST_ADVICE, pattern=r"^[^\0]*\Z")]
+
+
+@dataclass(frozen=True)
+class WrittenAdvice:
+    is_shown: bool = True
+    low: Text = ""
+    middle: Text = ""
+    high: Text = ""
+    low_below: float | None = None
+    high_above: float | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class QuestionnaireFile:
     format: str = FORMAT.name
@@ -39,6 +54,7 @@ class QuestionnaireFile:
     models: tuple[PartModel, ...] = ()
     quizzes: tuple[PartModel, ...] = ()  # the models of the parts that are quizzes
     images: dict[str, bytes] = field(default_factory=dict)  # by digest
+    advice: dict[str, WrittenAdvice] = field(default_factory=dict)  # by subscale
 
 
 def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
@@ -56,6 +72,9 @@ def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
         models=tuple(model for part, model in models.items() if not part.is_quiz),
         quizzes=tuple(model for part, model in models.items() if part.is_quiz),
         images={image.digest: bytes(image.content) for image in questionnaire.images.filter(digest__in=digests)},
+        advice={
+            row.pop("subscale"): WrittenAdvice(**row) for row in questionnaire.advice.values("subscale", *ADVICE_FIELDS)
+        },
     )
     return msgspec.json.encode(file)
 
@@ -72,6 +91,8 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
         questionnaire = create_questionnaire(definition, owner_id=owner_id)
         for image in file.images.values():
             store_image(questionnaire, image)
+        for name in file.advice.keys() & group_by_subscale(definition.questions):
+            questionnaire.advice.create(subscale=name, **vars(file.advice[name]))
         for each, model in models:
             adopt_model(
                 questionnaire, each.part, model, action=FitAction.UPLOAD, words=each.profiles, simulated=each.simulated

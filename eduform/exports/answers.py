@@ -6,13 +6,11 @@ from itertools import chain
 import numpy as np
 
 from profiles.engine.core.arrays import Floats, one_hot
-from questionnaires.schema.cells import DOES_NOT_APPLY
-from questionnaires.schema.definition import Part, Question
+from questionnaires.schema.definition import Part, Question, name_codes
 
-from ..reports.subscales import find_subscales
 from .cells import (
     answers_and_states,
-    chance_cells,
+    expected_cells,
     mark_cells,
     model_cells,
     numbers,
@@ -27,20 +25,22 @@ from .writing import Cells, ExportColumn, ExportTable
 IDENTITY = ("attempt", "source", "name", "row", "key", "status", "origin", "version")
 PROFILE = ("model", "afterwards", "profile", "profile_name", "clear", "confidence", "confidence_kind", "clarity")
 PREDICTED_SCORE = ("predicted_score", "score_low", "score_high")
-QUIZ = ("model", "right", *PREDICTED_SCORE)
+QUIZ = ("model", "right", *PREDICTED_SCORE, "expected_right")
+SCORE = ("score", "score_se", "score_from", "score_to", "score_sure")
 STOP = ("stop_answered", "stop_profile", "stop_confidence")
 ROUTE = ("ending", "asked", "pages", "seconds", "order", *STOP, "told_profile_name", "adaptive")
 
 
 def wide_table(export: Export, *, labels: bool) -> ExportTable:
-    definition, subscales = export.definition, find_subscales(export.definition)
+    definition = export.definition
     questions = definition.questions
     keyed = [export.keyed[question.code] for question in questions if question.code in export.keyed]
     columns = plain(*IDENTITY, "seconds")
     for part in definition.parts:
         columns += _part_columns(export, part)
-    for subscale in subscales:
-        columns += plain("score", "score_se", prefix=f"{subscale.code}__", of=subscale.name)
+    for part in definition.parts:
+        for name, code in _subscale_codes(export, part).items():
+            columns += plain(*SCORE, prefix=f"{part.code}__{code}__", of=name)
     columns += [answer_column(question, labels=labels) for question in questions]
     columns += [ExportColumn(f"{q.code}__state", f"Of {q.code}: {TEXT['state']}") for q in questions]
     columns += [
@@ -49,12 +49,10 @@ def wide_table(export: Export, *, labels: bool) -> ExportTable:
 
     def cells(batch: Batch) -> Cells:
         found = dict(batch.identity)
-        if states := batch.respondents.states:
+        if states := batch.states:
             found["seconds"] = [round(state.seconds, 1) for state in states]
-        for part in definition.parts:
+        for part in batch.respondents.definition.parts:
             found |= _prefixed(part.code, _part_cells(export, batch, part))
-        for subscale in subscales:
-            found |= _prefixed(subscale.code, score_cells(batch, subscale.part.code, subscale.name))
         for question in questions:
             found[question.code], found[f"{question.code}__state"] = answers_and_states(batch, question, labels=labels)
         return found | {f"{question.code}__right": mark_cells(batch, question) for question in keyed}
@@ -73,11 +71,19 @@ def _part_columns(export: Export, part: Part) -> list[ExportColumn]:
 
 
 def _part_cells(export: Export, batch: Batch, part: Part) -> Cells:
-    cells = model_cells(batch, part.code) | route_cells(batch, part.code)
-    for skill, code in skill_codes(export.versions_of(part)).items():
-        if (name := f"mastery of {skill}") in cells:
-            cells[f"{code}__mastery"] = cells.pop(name)
+    in_all, by_skill, _chances = expected_cells(batch, part)
+    cells = model_cells(batch, part) | route_cells(batch, part) | in_all
+    skills, subscales = skill_codes(export.versions_of(part)), _subscale_codes(export, part)
+    cells |= {f"{skills[skill]}__mastery": levels for skill, levels in by_skill.items()}
+    for name, scores in score_cells(batch, part).items():
+        cells |= _prefixed(subscales[name], scores)
     return cells
+
+
+def _subscale_codes(export: Export, part: Part) -> dict[str, str]:
+    versions = export.versions_of(part)
+    codes = name_codes(question.subscale for version in versions for question in version.questions)
+    return {name: codes[name] for version in versions for name in version.subscales}
 
 
 def _most_profiles(export: Export, part: Part | None = None) -> int:
@@ -91,24 +97,24 @@ def _prefixed(prefix: str, cells: Cells) -> Cells:
 
 def long_table(export: Export, *, labels: bool) -> ExportTable:
     columns = plain(*IDENTITY, "part", "question", "position", "state", "answer", "predicted")
-    columns += plain("subscale", "score", "score_se")
+    columns += plain("subscale", *SCORE)
     columns += plain("right", "chance", *PREDICTED_SCORE) if export.keyed else []
     columns += plain(*PROFILE) + numbered("p", _most_profiles(export), "The probability of profile")
 
     def by_question(batch: Batch) -> Iterator[Cells]:
         for part in batch.respondents.definition.parts:
-            of_part, chances = model_cells(batch, part.code), chance_cells(batch, part.code)
+            of_part, chances = model_cells(batch, part), expected_cells(batch, part)[2]
             of_part.pop("right", None)
-            scores = {name: score_cells(batch, part.code, name) for name in part.subscales}
+            scores = score_cells(batch, part)
             for question, shared, distribution in _by_question(export, batch, part, labels=labels):
-                cells = of_part | shared | scores.get(question.subscale, {})
+                cells = of_part | shared | scores.get(question.counts_towards, {})
                 cells["subscale"] = [question.subscale] * len(batch)
                 if question.code in export.keyed:
                     cells["right"] = mark_cells(batch, export.keyed[question.code])
                 if question.code in chances:
                     cells["chance"] = chances[question.code]
                 if question.ordered:
-                    expected = distribution @ np.arange(1, len(question.options) + 1)
+                    expected = distribution @ question.values
                     cells["predicted"] = numbers(np.where(_is_answered(shared), np.nan, expected), 4)
                 yield cells
 
@@ -124,7 +130,7 @@ def probability_table(export: Export, *, labels: bool) -> ExportTable:
 
     def by_question(batch: Batch) -> Iterator[Cells]:
         for part in batch.respondents.definition.parts:
-            model = model_cells(batch, part.code).get("model", [None] * len(batch))
+            model = model_cells(batch, part).get("model", [None] * len(batch))
             for question, shared, distribution in _by_question(export, batch, part, labels=False):
                 if question.options:
                     basis = np.where(_is_answered(shared), "answered", "predicted")
@@ -138,12 +144,9 @@ def probability_table(export: Export, *, labels: bool) -> ExportTable:
 
 def _by_question(export: Export, batch: Batch, part: Part, *, labels: bool) -> Iterator[tuple[Question, Cells, Floats]]:
     """With the columns that both long tables have, and each respondent's distribution, NaN where there is none."""
-    respondents = batch.respondents
-    places = [{code: n for n, code in enumerate(state.asked(part.code), 1)} for state in respondents.states]
-    cohorts = [
-        each for each in respondents.mixture_cohorts if each.part is part and each.model.fitted.has_probabilities
-    ]
-    predictions = [(cohort, cohort.model.predictor().predict(cohort.answers)) for cohort in cohorts]
+    places = [{code: n for n, code in enumerate(state.asked(part.code), 1)} for state in batch.states]
+    whole, responses = batch.whole.of(part), batch.respondents.responses
+    shares = whole.figures.distributions(batch.completion(part)) if part.unmarked else None
     for question in part.questions:
         cells = batch.identity | {"part": [part.code] * len(batch), "question": [question.code] * len(batch)}
         latest = export.definition.by_code[question.code]
@@ -151,15 +154,17 @@ def _by_question(export: Export, batch: Batch, part: Part, *, labels: bool) -> I
         if places:
             cells["position"] = [each.get(question.code) for each in places]
 
-        distribution = np.full((len(batch), len(question.options)), np.nan)
-        for cohort, predicted in predictions:
-            if (column := cohort.model.columns.get(question.code)) is not None:
-                distribution[cohort.rows] = predicted[:, column, : len(question.options)]
-        if question.options:
-            given, answered = respondents.cells[:, respondents.columns[question.code]], _is_answered(cells)
-            distribution[given == DOES_NOT_APPLY] = np.nan
-            distribution[answered] = one_hot(given[None], len(question.options))[0, answered]
-        yield question, cells, distribution
+        width = len(question.options)
+        if question.key:
+            own = one_hot(responses.answers[:, [responses.columns[question.code]]], width)[:, 0].astype(float)
+        else:
+            own = (
+                shares[:, whole.scoring.columns[question.code], :width]
+                if width and shares is not None
+                else np.zeros((len(batch), 0))
+            )
+        has_none = ~own.any(axis=1) | (np.array(cells["state"]) == "marked")
+        yield question, cells, np.where(has_none[:, None], np.nan, own)
 
 
 def _is_answered(cells: Cells) -> np.ndarray:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from profiles.engine.core.arrays import Floats, Ints
+from profiles.engine.quiz.shift import share_right
+from profiles.engine.scores.students import are_within
 from profiles.families.marking import Marker
 from profiles.families.mixture import MixtureModel
 from questionnaires.schema.attempts import AttemptState
@@ -26,11 +28,11 @@ def numbers(values: Floats, digits: int = 6) -> list[Cell]:
 def answers_and_states(batch: Batch, question: Question, *, labels: bool) -> AnswersAndStates:
     """Each answer is read through the version that asked it, whatever has become of the question since."""
     asked = batch.respondents.definition.by_code.get(question.code)
-    if asked is None or not (asked.options or batch.respondents.states):
+    if asked is None or not (asked.options or batch.states):
         return [None] * len(batch), ["not_asked"] * len(batch)
     if not asked.options:
         return _without_options(batch, asked, labels=labels)
-    cells = batch.respondents.cells[:, batch.respondents.columns[asked.code]]
+    cells = batch.respondents.responses.answers[:, batch.respondents.responses.columns[asked.code]]
     if asked.holds_marks_for(question):
         cells = batch.respondents.given.aligned([question]).answers[:, 0]
     values = np.array(
@@ -49,7 +51,7 @@ def _without_options(batch: Batch, question: Question, *, labels: bool) -> Answe
             return None, "skipped"
         return question.kind.export(question, answer, labels=labels), "answered"
 
-    pairs = [read(state) for state in batch.respondents.states]
+    pairs = [read(state) for state in batch.states]
     return [answer for answer, _state in pairs], [state for _answer, state in pairs]
 
 
@@ -60,21 +62,28 @@ def mark_cells(batch: Batch, question: Question) -> list[Cell]:
     return np.array([0, 1, None])[marks].tolist()
 
 
-def model_cells(batch: Batch, part_code: str) -> Cells:
-    """What the part's models make of each row."""
-    respondents = batch.respondents
-    found = [(each.rows, _profiled(each)) for each in respondents.mixture_cohorts if each.part.code == part_code]
-    found += [(each.rows, _marked(each)) for each in respondents.quiz_cohorts if each.part.code == part_code]
+def model_cells(batch: Batch, part: Part) -> Cells:
+    """What the part's models make of each row. The part is of the batch's own version."""
+    answers = batch.respondents.of(part)
+    found = [(each.rows, _profiled(each)) for each in answers.profiled]
+    found += [(each.rows, _marked(each)) for each in answers.marked]
     return _spread(found, len(batch))
 
 
-def chance_cells(batch: Batch, part_code: str) -> Cells:
-    """By question code: the chance of a right answer, where it was not asked."""
-    found = []
-    for cohort in (each for each in batch.respondents.quiz_cohorts if each.part.code == part_code):
-        chances = np.where(cohort.answers < 0, cohort.verdicts.chances, np.nan)
-        found.append((cohort.rows, {code: numbers(chances[:, j]) for code, j in cohort.model.columns.items()}))
-    return _spread(found, len(batch))
+def expected_cells(batch: Batch, part: Part) -> tuple[Cells, Cells, Cells]:
+    """What a quiz's marks are expected to be for members of this class: in all, by skill, and by question code
+    where it was not asked."""
+    if not part.keyed:
+        return {}, {}, {}
+    marker, whole = batch.whole.of(part).marker, batch.whole.of(part).marks
+    marks = marker.encode(batch.respondents.given)
+    expected = whole.expect(marks, marker.chances(marks))
+    mastery, chances = share_right(expected, marker.skill_members), np.where(marks < 0, expected, np.nan)
+    return (
+        {"expected_right": numbers(expected.sum(axis=1), 3)},
+        {skill: numbers(levels, 4) for skill, levels in zip(marker.skills, mastery.T, strict=True)},
+        {code: numbers(chances[:, column]) for code, column in marker.columns.items()},
+    )
 
 
 def _spread(cohorts: Sequence[tuple[Ints, Mapping[str, object]]], count: int) -> Cells:
@@ -108,38 +117,48 @@ def _profiled(cohort: Cohort[MixtureModel]) -> dict[str, object]:
 
 def _marked(cohort: Cohort[Marker]) -> dict[str, object]:
     marked = cohort.verdicts
-    cells: dict[str, object] = {
+    return {
         "model": cohort.model_id,
         "right": marked.right.tolist(),
         "predicted_score": numbers(marked.predicted, 3),
         "score_low": marked.low.tolist(),
         "score_high": marked.high.tolist(),
     }
-    return cells | {f"mastery of {skill}": numbers(levels, 4) for skill, levels in marked.mastery.items()}
 
 
 def skill_codes(parts: Iterable[Part]) -> dict[str, str]:
     return name_codes(skill for part in parts for question in part.keyed for skill in question.skills)
 
 
-def score_cells(batch: Batch, part_code: str, subscale: str) -> Cells:
-    """By the subscale's questions in the batch's own version, which may be fewer."""
-    if (scores := batch.scores.get((part_code, subscale))) is None:
+def score_cells(batch: Batch, part: Part) -> dict[str, Cells]:
+    """By subscale, with its questions in the batch's own version."""
+    if not part.subscales:
         return {}
-    errors = np.where(np.isnan(scores.values), np.nan, np.sqrt(scores.variances))
-    return {"score": numbers(scores.values, 4), "score_se": numbers(errors, 4)}
+    scoring = batch.whole.of(part).scoring
+    scores = batch.completion(part).scores(scoring.reference.spread)
+    sure = np.where(
+        np.isnan(scores.values), np.array(None), are_within(scores.low, scores.high, scoring.precision).astype(int)
+    )
+    return {
+        name: {
+            "score": numbers(scores.values[:, s], 4),
+            "score_se": numbers(scores.deviations[:, s], 4),
+            "score_from": numbers(scores.low[:, s], 4),
+            "score_to": numbers(scores.high[:, s], 4),
+            "score_sure": sure[:, s].tolist(),
+        }
+        for s, name in enumerate(scoring.names)
+    }
 
 
-def route_cells(batch: Batch, part_code: str) -> Cells:
-    respondents = batch.respondents
-    if not respondents.states or (part := respondents.definition.find_part(part_code)) is None:
-        return {}
-    rows = [_route(state, part) for state in respondents.states]
-    for cohort in (each for each in respondents.mixture_cohorts if each.part is part and each.model.rule.maximum):
-        for row in cohort.rows.tolist():
-            if not rows[row]["ending"] and respondents.states[row].routes[part_code].result:
-                rows[row]["ending"] = "maximum"
-    return {name: [row[name] for row in rows] for name in rows[0]}
+def route_cells(batch: Batch, part: Part) -> Cells:
+    rows = [_route(state, part) for state in batch.states]
+    for cohort in batch.respondents.of(part).cohorts if rows else ():
+        if isinstance(cohort.model, MixtureModel) and cohort.model.rule.maximum:
+            for row in cohort.rows.tolist():
+                if not rows[row]["ending"] and batch.identity["status"][row] == "finished":
+                    rows[row]["ending"] = "maximum"
+    return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
 
 
 def _route(state: AttemptState, part: Part) -> dict[str, Cell]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
+from questionnaires.schema.definition import group_by_subscale
 
 CANDIDATE_COLUMNS = {
     "profiles": "d",
@@ -37,6 +38,9 @@ def report_mixture(model: MixtureModel) -> dict[str, Any]:
         "stops_early": fitted.rule.stops_early,
         "missing_rows": fitted.validation.missing_rows,
         "dry_run": fitted.validation.dry_run and asdict(fitted.validation.dry_run),
+        "aim": fitted.stopping.aim,
+        "subscales": list(group_by_subscale(model.questions)),
+        "aims": [asdict(run) for run in fitted.validation.aims],
         "summary": model.summary,
     }
 

@@ -78,7 +78,7 @@ def _write_sav(table: ExportTable, path: Path) -> None:
         path,
         column_labels={name: _cut(column.description, 255) for name, column in columns.items()},
         variable_value_labels={
-            name: {code: _cut(label, 120) for code, label in column.meanings.items() if isinstance(code, int)}
+            name: {code: _cut(label, 120) for code, label in column.meanings.items() if isinstance(code, int | float)}
             for name, column in columns.items()
             if column.numeric and column.meanings
         },

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,9 +12,11 @@ from profiles.engine.core.arrays import row_blocks
 from profiles.engine.core.questioning import NO_QUESTION
 from profiles.engine.core.replay import replay
 from profiles.engine.mixture.validation import is_full
+from profiles.engine.scores.figures import ClassFigures
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import Model
 from profiles.families.quiz import QuizModel
+from profiles.families.scoring import Scoring
 from questionnaires.schema.responses import Responses
 
 from .writing import Cell, Rows, defuse
@@ -22,10 +25,12 @@ Family = TypeVar("Family", bound=Model[Any])
 
 
 class Replayed(ABC, Generic[Family]):
-    def __init__(self, model: Family, responses: Responses, *, threshold: float | None, longest_chunk: int) -> None:
+    def __init__(
+        self, model: Family, responses: Responses, *, threshold: float | None, longest_chunk: int, seed: int
+    ) -> None:
         self.model, self.responses, self.recorded = model, responses, model.encode(responses)
         self.rule = replace(model.rule, threshold=threshold or model.rule.threshold, longest_chunk=longest_chunk)
-        self.result = replay(model.predictor(), self.rule, self.recorded)
+        self.result = replay(model.predictor(), self.rule, self.recorded, seed=seed)
         # The model's questions, in the file's order.
         self.columns = [model.columns[question.code] for question in responses.questions]
 
@@ -55,6 +60,28 @@ class Replayed(ABC, Generic[Family]):
 
 
 class ReplayedMixture(Replayed[MixtureModel]):
+    @cached_property
+    def scoring(self) -> Scoring:
+        return self.model.scoring(self.model.questions)
+
+    @cached_property
+    def group(self) -> ClassFigures:
+        """A question without a recorded answer counts as skipped, as it does on the full form."""
+        answers = self.result.answers
+        unasked = (answers < 0) & (self.recorded >= 0)
+        return ClassFigures(self.scoring.reference, self.scoring.subscales, answers, unasked)
+
+    def subscales(self) -> dict[str, dict[str, float | None]]:
+        means = self.scoring.class_means(self.group) if self.scoring.names else {}
+        figures = {name: (mean.value, *mean.interval) if mean else (None,) * 3 for name, mean in means.items()}
+        return {name: dict(zip(("mean", "low", "high"), each, strict=True)) for name, each in figures.items()}
+
+    def scores(self) -> Rows:
+        scores = self.group.completion.scores(self.scoring.reference.spread)
+        yield [defuse(name + suffix) for name in self.scoring.names for suffix in ("", "_low", "_high")]
+        for row in np.stack([scores.values, scores.low, scores.high], axis=2).reshape(len(self.recorded), -1).tolist():
+            yield [None if np.isnan(value) else value for value in row]
+
     def figures(self) -> dict[str, Any]:
         result, fitted = self.result, self.model.fitted
         # A row with many gaps has no full form to agree with.
@@ -71,6 +98,7 @@ class ReplayedMixture(Replayed[MixtureModel]):
             "full_rows": len(agreed),
             "confidence": float(result.confidence[compared].mean()) if len(agreed) else None,
             "agreement": float(agreed.mean()) if len(agreed) else None,
+            "subscales": self.subscales(),
         }
 
     def outcomes(self) -> dict[str, Sequence[Cell]]:

@@ -1,7 +1,7 @@
 """What is exported: a round, a sample or a whole questionnaire, as batches of respondents."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from profiles.catalogue import Catalogue
 from profiles.engine.core.arrays import Progress, ignore_progress
+from profiles.engine.scores.students import Completion
 from profiles.families.protocol import Judge
 from profiles.models import StoredModel
 from questionnaires.anonymity import reason_to_withhold, released, safe_groups
@@ -18,10 +19,10 @@ from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
 from questionnaires.schema.attempts import AttemptState
 from questionnaires.schema.cells import WITHHELD
 from questionnaires.schema.definition import Definition, Part, Question, merge_definitions
-from questionnaires.schema.responses import Responses, to_responses
+from questionnaires.schema.responses import Responses
+from questionnaires.schema.tabulating import recorded_responses, tabulate
 
-from ..reports.respondents import Respondents, find_speaker
-from ..reports.subscales import Scores, find_subscales, score
+from ..reports.respondents import Respondents, find_speaker, load_respondents
 from .writing import Cell
 
 BATCH = 1000
@@ -30,17 +31,21 @@ BATCH = 1000
 @dataclass(frozen=True, eq=False)
 class Batch:
     respondents: Respondents  # with the version that asked them
+    whole: Respondents  # the class that they belong to, as its Results page has it
     identity: dict[str, Sequence[Cell]]  # the columns that say whose each row is
+    states: Sequence[AttemptState] = ()
     anonymous: bool = False
+    _completions: dict[str, Completion] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.respondents)
 
-    @cached_property
-    def scores(self) -> dict[tuple[str, str], Scores]:
-        """By the part's code and the subscale's name."""
-        found = score(self.respondents, find_subscales(self.respondents.definition))
-        return {(each.subscale.part.code, each.subscale.name): each for each in found}
+    def completion(self, part: Part) -> Completion:
+        """Their answers to the part's unmarked questions, with predictions for members of that class."""
+        if part.code not in self._completions:
+            whole = self.whole.of(part)
+            self._completions[part.code] = whole.figures.complete(*whole.scoring.split(self.respondents.given))
+        return self._completions[part.code]
 
 
 class RoundSource:
@@ -61,17 +66,21 @@ class RoundSource:
 
     def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
         """Shuffled, since the attempts' ids are random."""
+        whole = load_respondents(self.round)
         found = (attempt for attempt in self.attempts.order_by("pk").iterator(BATCH) if attempt.pk in self.ids)
         while attempts := list(islice(found, BATCH)):
             states = [attempt.state for attempt in attempts]
-            respondents = Respondents(self.definition, self._responses(states), catalogue, self.version_id, states)
-            yield Batch(respondents, self._identity(attempts), anonymous=not self.round.named)
+            records = tabulate(self.definition, states)
+            respondents = Respondents(
+                self.definition, self._responses(records, states), catalogue, self.version_id, records
+            )
+            yield Batch(respondents, whole, self._identity(attempts), states, anonymous=not self.round.named)
 
     def _background(self, state: AttemptState) -> tuple[str | None, ...]:
         return tuple(map(state.answers.get, self.background))
 
-    def _responses(self, states: list[AttemptState]) -> Responses:
-        responses = to_responses(self.definition.with_options, [state.answers for state in states])
+    def _responses(self, records: np.ndarray, states: list[AttemptState]) -> Responses:
+        responses = recorded_responses(self.definition, records)
         is_rare = [self._background(state) not in self.safe_backgrounds for state in states]
         is_background = [question.code in self.background for question in responses.questions]
         responses.answers[np.outer(is_rare, is_background).astype(bool)] = WITHHELD
@@ -97,7 +106,7 @@ class SampleSource:
         self.pins: set[tuple[str, int | None]] = {(part.code, None) for part in self.definition.parts}
 
     def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
-        sample, cells = self.sample, self.sample.cells
+        sample, whole = self.sample, load_respondents(self.sample)
         lines, origins = sample.lines, sample.origins
         for start in range(0, sample.rows, BATCH):
             block = slice(start, start + BATCH)
@@ -110,7 +119,7 @@ class SampleSource:
                 "origin": origins[block].tolist(),
                 "version": [self.version] * count,
             }
-            yield Batch(Respondents(self.definition, cells.taking(block), catalogue), identity)
+            yield Batch(Respondents(self.definition, whole.given.taking(block), catalogue), whole, identity)
 
 
 Source = RoundSource | SampleSource
@@ -149,7 +158,7 @@ class Export:
     @cached_property
     def definition(self) -> Definition:
         """It names and describes the columns. Their cells are read through each source's own."""
-        return merge_definitions(self.definitions).without_empty_parts()
+        return merge_definitions(self.definitions)
 
     def versions_of(self, part: Part) -> list[Part]:
         return [own for definition in self.definitions if (own := definition.find_part(part.code))]
@@ -165,7 +174,7 @@ class Export:
         for source in self.sources:
             for part in source.definition.parts:
                 for pin in (pin for code, pin in source.pins if code == part.code):
-                    stored, model = find_speaker(self.catalogue, part, source.version_id, pin)
+                    stored, _pin, model = find_speaker(self.catalogue, part, source.version_id, pin)
                     if stored and model:
                         found[stored.pk] = Speaking(stored, model, part, source.version)
         return [found[pk] for pk in sorted(found)]

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
+from questionnaires.schema.definition import Question
 
 from ..reports.writings import gather_writings
 from .answers import long_table, probability_table, wide_table
@@ -21,16 +22,27 @@ def event_table(export: Export, *, labels: bool) -> ExportTable:
     def records(batch: Batch) -> Iterator[Record]:
         respondents = batch.respondents
         hidden = {q.code for q in respondents.definition.questions if batch.anonymous and not q.modelled}
-        for row, state in enumerate(respondents.states):
+        for row, state in enumerate(batch.states):
             identity = {name: values[row] for name, values in batch.identity.items()}
             for event in state.log:
                 pin = state.routes[event.part].asking.pin
                 record = identity | asdict(event) | {"model": export.catalogue.by_pin[pin].pk if pin else None}
-                yield record | {"old": None, "new": None} if event.question in hidden else record
+                if event.question:
+                    question = respondents.definition.by_code[event.question]
+                    is_hidden = question.code in hidden
+                    record |= {
+                        name: None if is_hidden else _exported(question, record[name]) for name in ("old", "new")
+                    }
+                yield record
 
     columns = plain("attempt", "source", "origin", "version", "model", *EVENT)
     batches = (_by_column(columns, list(records(batch))) for batch in export.batches(export.rounds))
     return ExportTable(columns, batches, export.rows * len(export.definition.questions) // 2)
+
+
+def _exported(question: Question, answer: Cell) -> Cell:
+    """As the wide table has it."""
+    return question.kind.export(question, str(answer), labels=False) if answer in question.positions else answer
 
 
 def comment_table(export: Export, *, labels: bool) -> ExportTable:
@@ -56,7 +68,12 @@ def parameter_table(export: Export, *, labels: bool) -> ExportTable:
             profile |= {"profile": index + 1, "profile_name": name, "size": float(mixture.weights[index])}
             records += [
                 profile
-                | {"question": question.code, "option": option.code, "label": option.label, "probability": share}
+                | {
+                    "question": question.code,
+                    "option": _exported(question, option.code),
+                    "label": option.label,
+                    "probability": share,
+                }
                 for question, shares in zip(each.model.questions, mixture.table[index].tolist(), strict=True)
                 for option, share in zip(question.options, shares, strict=False)
             ]
@@ -70,7 +87,7 @@ def quiz_table(export: Export, *, labels: bool) -> ExportTable:
             "model": each.stored.pk,
             "part": each.part.code,
             "question": figures.question.code,
-            "key": figures.question.key,
+            "key": _exported(figures.question, figures.question.key),
             "skills": "; ".join(figures.question.skills),
             "difficulty": figures.difficulty,
             "discrimination": figures.discrimination,

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from questionnaires.reading.columns import Corrections, Reading, read_responses
 from questionnaires.reading.files import read_table
 from questionnaires.reading.marks import NamedFile
 from questionnaires.reading.notes import describe
+from questionnaires.reading.questions import apply_question_rows
 from questionnaires.reading.roles import ColumnRole
 from questionnaires.reading.tables import Table
 from questionnaires.reading.text import SEPARATORS
@@ -63,15 +65,33 @@ class FileCommand(Command):
             sheet=options["sheet"],
             progress=self.progress("Reading"),
         )
-        reading = read_responses(table, _corrections(table, options), onto=onto)
+        corrections = _corrections(table, options)
+        if described := named_file(options.get("questions")):
+            # The file is read twice: to learn which questions it has, and then as answers to them as described.
+            first = read_responses(table, replace(corrections, reversed=()))
+            onto = self.describe_questions(first.questions, described)
+            codes = {used.column.number: each.code for used, each in zip(first.used, onto, strict=True) if each.options}
+            others = {column.number: ColumnRole.IGNORE for column in table.columns if column.number not in codes}
+            corrections = replace(corrections, codes=codes, roles=others)
+            onto = [question for question in onto if question.options]
+        reading = read_responses(table, corrections, onto=onto)
         reading.responses()  # A refusal is the one line that standard error gets.
         for note in describe(reading):
             self.note(note)
         return reading
 
+    def describe_questions(self, questions: Sequence[Question], file: NamedFile) -> list[Question]:
+        try:
+            described, notes = apply_question_rows(questions, file.content)
+        except InputError as error:
+            raise InputError(f"{file.name}: {error}") from error
+        for note in notes:
+            self.note(note)
+        return described
+
 
 def quiz_inputs(options: dict[str, Any]) -> list[Path]:
-    return [options[name] for name in ("file", "key", "qmatrix") if options[name]]
+    return [options[name] for name in ("file", "key", "qmatrix", "questions") if options.get(name)]
 
 
 def named_file(path: Path | None) -> NamedFile | None:

@@ -1,87 +1,166 @@
-"""Groups side by side: by a background question, or two rounds."""
+"""Groups side by side: by a background question, or two rounds or samples."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-from profiles.engine.core.arrays import Mask
+from profiles.engine import api
+from profiles.engine.core.arrays import Ints
+from profiles.engine.scores.differences import Difference, Estimate, Measure, count_share, find_differences
+from profiles.families.mixture import MixtureModel
+from profiles.models import StoredModel
 from questionnaires.anonymity import safe_groups
-from questionnaires.schema.definition import Question
+from questionnaires.schema.cells import NO_ANSWER
+from questionnaires.schema.definition import Part, Question
 
-from .estimates import Mean
-from .questions import question_mean
-from .respondents import Respondents
-from .spread import spread_profiles
-from .subscales import Scores, find_subscales, score
+from .questions import option_shares, question_mean
+from .quizzes import measure_quiz
+from .respondents import OTHER_MODEL, UNCLEAR, PartAnswers, Respondents
+from .results import class_means
+
+# A short form tells nearly everyone a profile, and a full one does not. So where one side had mostly the one and
+# another mostly the other, up to this many of the full forms are run through the short form first.
+MOST_SHORTENED, UNLIKE = 300, 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
     name: str
     respondents: Respondents
-    rows: Mask
-
-    @property
-    def count(self) -> int:
-        return int(self.rows.sum())
 
 
 @dataclass(frozen=True)
-class Measure:
+class Heading:
     section: str
     title: str
-    is_share: bool
-    means: list[tuple[int, Side, Mean]] = field(default_factory=list)  # with each side's number from 1
+    leads: bool = False
+    in_percent: bool = False
+
+
+@dataclass
+class Comparison:
+    heading: Heading
+    sides: Sequence[Side]
+    estimates: dict[int, Estimate | None] = field(default_factory=dict)  # by side; None where too few were asked
+    difference: Difference | None = None
 
     @property
-    def differs(self) -> bool:
-        """Intervals that do not overlap: a cautious test, as suits looking at many measures at once."""
-        return max(mean.low for *_, mean in self.means) > min(mean.high for *_, mean in self.means)
+    def known(self) -> dict[int, Estimate]:
+        return {side: estimate for side, estimate in self.estimates.items() if estimate}
+
+    @property
+    def lanes(self) -> list[tuple[int, Side, Estimate | None]]:
+        """With each side's number from 1."""
+        return [(side + 1, self.sides[side], estimate) for side, estimate in self.estimates.items()]
+
+    @property
+    def higher(self) -> str:
+        return self.sides[self.difference.higher].name if self.difference else ""
+
+    @property
+    def lower(self) -> str:
+        return self.sides[self.difference.lower].name if self.difference else ""
+
+
+Found = Iterator[tuple[Hashable, Heading, Estimate | None]]
 
 
 def split_respondents(respondents: Respondents, question: Question, *, named: bool) -> tuple[list[Side], bool]:
     """The sides, and whether any was held back for being too small."""
-    cells = np.maximum(respondents.cells[:, respondents.columns[question.code]], -1)
+    cells = respondents.given.positions([question])[:, 0]
     present = set(cells.tolist())
     shown = present if named else safe_groups(cells.tolist())
-    names = [*(option.label for option in question.options), _("No answer")]
-    order = [*range(len(question.options)), -1]
-    return [
-        Side(names[position], respondents, cells == position) for position in order if position in shown
-    ], shown != present
+    names = {**{position: option.label for position, option in enumerate(question.options)}, NO_ANSWER: _("No answer")}
+    sides = [Side(name, respondents.taking(cells == position)) for position, name in names.items() if position in shown]
+    return sides, shown != present
 
 
-def whole(respondents: Respondents, name: str) -> Side:
-    return Side(name, respondents, np.ones(len(respondents), dtype=bool))
+def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1) -> list[Comparison]:
+    """Whatever of these parts at least two sides share. Subscales, marks and profiles come before questions."""
+    found: dict[Hashable, Comparison] = {}
+    for part in parts:
+        answered = [(n, each) for n, side in enumerate(sides) for each in _counterparts(side.respondents, part)]
+        adaptive = [float(answers.adaptive.mean()) for _number, answers in answered]
+        for (number, answers), share in zip(answered, adaptive, strict=True):
+            shortened = max(adaptive) - share > UNLIKE
+            for key, heading, estimate in _measure(answers, part, shortened=shortened):
+                found.setdefault(key, Comparison(heading, sides)).estimates[number] = estimate
 
-
-def compare(sides: list[Side], *, fewest: int = 1) -> list[Measure]:
-    """Whatever at least two sides share: profiles from one search, subscales and questions of the same codes."""
-    scores = {each: score(each, find_subscales(each.definition)) for each in {side.respondents for side in sides}}
-    measures: dict[Hashable, Measure] = {}
-    for number, side in enumerate(sides, 1):
-        for key, measure, mean in _measure(side, scores[side.respondents]):
-            if mean:
-                measures.setdefault(key, measure).means.append((number, side, mean))
     # If one side's figure rests on too few, the others' would give it away too.
-    return [m for m in measures.values() if len(m.means) > 1 and all(mean.count >= fewest for *_, mean in m.means)]
+    shared = [each for each in found.values() if len(each.estimates) > 1]
+    shown = [each for each in shared if all(estimate.count >= fewest for estimate in each.known.values())]
+    tested = [each for each in shown if len(each.known) > 1]
+    differences = find_differences([Measure(each.known, each.heading.leads) for each in tested])
+    for comparison, difference in zip(tested, differences, strict=True):
+        comparison.difference = difference
+    return sorted(shown, key=lambda each: not each.heading.leads)
 
 
-def _measure(side: Side, scores: list[Scores]) -> Iterator[tuple[Hashable, Measure, Mean | None]]:
-    for spread in spread_profiles(side.respondents, side.rows):
-        section = _("Profiles: %(part)s") % {"part": spread.part.title}
-        for bar in spread.bars:
-            mean = Mean(bar.share, *bar.interval, spread.total, False, (0, 1))
-            yield (spread.stored.pk, bar.number), Measure(section, bar.name or _("No clear profile"), True), mean
-    for each in scores:
-        key = frozenset((question.code, question.reversed) for question in each.subscale.questions)
-        yield key, Measure(_("Subscales"), each.subscale.name, False), each.mean(side.rows)
-    for column, question in enumerate(side.respondents.questions):
-        if question.modelled:
+def _counterparts(respondents: Respondents, part: Part) -> list[PartAnswers]:
+    """The part's questions may stand in other parts in the side's own version."""
+    own = [each for each in respondents.definition.parts if each.by_code.keys() & part.by_code.keys()]
+    return [respondents.of(each) for each in own if len(respondents)]
+
+
+def _measure(answers: PartAnswers, wanted: Part, *, shortened: bool) -> Found:
+    part = answers.part
+    for name, mean in class_means(answers).items():
+        key = frozenset((question.code, question.reversed) for question in part.subscales[name])
+        yield (
+            (key, _span(part, name)),
+            Heading(_("Subscales: %(part)s") % {"part": wanted.title}, name, leads=True),
+            mean,
+        )
+    if part.keyed:
+        yield from _marks(answers, wanted)
+    section = _("Profiles: %(part)s") % {"part": wanted.title}
+    for stored, numbers in answers.profiles.items():
+        numbers = _as_short_forms(answers, stored) if shortened else numbers[numbers != OTHER_MODEL]
+        for number, name in [*enumerate(stored.names, 1), (UNCLEAR, _("No clear profile"))]:
+            share = count_share(int((numbers == number).sum()), len(numbers))
+            yield (stored.pk, number), Heading(section, name, leads=True, in_percent=True), share
+    yield from _questions(answers, wanted)
+
+
+def _span(part: Part, subscale: str) -> tuple[float, float]:
+    values = [value for question in part.subscales[subscale] for value in question.values]
+    return min(values), max(values)
+
+
+def _marks(answers: PartAnswers, wanted: Part) -> Found:
+    figures, keyed = measure_quiz(answers), answers.part.keyed
+    section = _("Marks: %(part)s") % {"part": wanted.title}
+    yield frozenset((each.code, each.key) for each in keyed), Heading(section, _("Mean mark"), leads=True), figures.mark
+    for skill, mastery in figures.skills.items():
+        key = frozenset((each.code, each.key) for each in keyed if skill in each.skills)
+        yield (skill, key), Heading(section, skill, leads=True, in_percent=True), mastery
+    section = _("Right answers: %(part)s") % {"part": wanted.title}
+    for question, right in figures.right.items():
+        yield (question.code, question.key, "right"), Heading(section, question.text, in_percent=True), right
+
+
+def _questions(answers: PartAnswers, wanted: Part) -> Found:
+    section = _("Questions: %(part)s") % {"part": wanted.title}
+    for question in (each for each in answers.part.unmarked if each.modelled and each.code in wanted.by_code):
+        if question.ordered:
+            yield (question.code, question.values), Heading(section, question.text), question_mean(answers, question)
+            continue
+        for option, share in zip(question.options, option_shares(answers, question), strict=True):
             yield (
-                question.code,
-                Measure(_("Questions"), question.text, False),
-                question_mean(side.respondents, column, side.rows),
+                (question.code, option.code),
+                Heading(section, f"{question.text} — {option.label}", in_percent=True),
+                share,
             )
+
+
+def _as_short_forms(answers: PartAnswers, stored: StoredModel) -> Ints:
+    numbers = answers.profiles[stored]
+    members = np.flatnonzero(numbers != OTHER_MODEL)
+    model = stored.model.worded(answers.part)
+    if not isinstance(model, MixtureModel) or not model.rule.stops_early:
+        return numbers[members]
+    rows = np.random.default_rng(0).permutation(members)[:MOST_SHORTENED]
+    verdicts = model.judge(api.replay(model.fitted, model.encode(answers.respondents.given.taking(rows))).answers)
+    return np.where(answers.adaptive[rows], numbers[rows], np.where(verdicts.clear, verdicts.profile + 1, UNCLEAR))

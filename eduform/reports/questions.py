@@ -1,122 +1,77 @@
 """How a group answered each question.
 
-Adaptive questioning puts a question to a selected few, so their plain average is biased. The estimate
-for the whole group counts each student who was not asked by their predicted distribution.
+Adaptive questioning puts a question to a selected few, so their plain average is biased. The estimate for the
+whole group counts each student who was not asked by what is predicted for a member of this group.
 """
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from statistics import median
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from profiles.engine.core.arrays import Floats, Mask
+from profiles.engine.scores.differences import FEWEST_ASKED, Estimate, pick
 from questionnaires.schema.cells import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
-from questionnaires.schema.definition import Part, Question
+from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import Tally
 
-from .estimates import Mean, estimate_mean
-from .respondents import Respondents
-from .writings import Writing, gather_writings
+from .respondents import PartAnswers
+from .writings import Excerpt, Writings
 
 
 @dataclass(frozen=True)
 class QuestionSummary:
     question: Question
-    writings: list[Writing]
-    shown: Any  # what the question's kind makes of the answers, for its template
-    mean: Mean | None = None
+    shown: Any  # what the question's kind makes of the answers, for its template; None if too few were asked
+    comments: int
+    excerpt: Excerpt | None = None
+    mean: Estimate | None = None
     asked: int = 0
     predicted: int = 0
+    margin: float = 0  # the widest of its shares' 95% intervals, either way
     skipped: int = 0
     not_applicable: int = 0
 
 
-@dataclass(frozen=True)
-class Handling:
-    """Signs of a badly worded question."""
-
-    question: Question
-    asked: int
-    skipped: float
-    changed: float
-    comments: int
-    seconds: float  # the median of its page's time, shared among the page's questions
-    flagged: bool = False
-
-
-def option_values(question: Question) -> Floats:
-    """A scale of numbers counts as those numbers; one of words, from 1."""
-    labels = [option.label for option in question.options]
-    if all(label.removeprefix("-").isdecimal() for label in labels):
-        return np.array(labels, dtype=float)
-    return np.arange(1.0, len(labels) + 1)
+def question_mean(answers: PartAnswers, question: Question) -> Estimate | None:
+    """As it was answered, whether or not it is reversed in its subscale."""
+    column = answers.scoring.columns[question.code]
+    mean = pick(answers.figures.questions, column, question.values)
+    if mean is None or not (question.reversed and question.counts_towards):
+        return mean
+    if mean.measured < 1:
+        return mean.turned()
+    given = answers.figures.given[column, : len(question.values)]
+    return replace(mean, value=float(given @ question.values / given.sum()))
 
 
-def question_mean(respondents: Respondents, column: int, rows: Mask | slice = slice(None)) -> Mean | None:
-    question = respondents.questions[column]
-    values = option_values(question)
-    shares = respondents.shares[rows, column, : len(values)]
-    means = shares @ values
-    variances = np.where(respondents.predicted[rows, column], np.maximum(shares @ values**2 - means**2, 1e-9), 0)
-    span = float(values.min()), float(values.max())
-    return estimate_mean(np.where(shares.any(axis=1), means, np.nan), variances, span) if question.ordered else None
+def option_shares(answers: PartAnswers, question: Question) -> list[Estimate | None]:
+    column = answers.scoring.columns[question.code]
+    return [pick(answers.figures.options, (column, c), (0, 1), is_share=True) for c in range(len(question.options))]
 
 
-def summarise_questions(respondents: Respondents) -> list[tuple[Part, list[QuestionSummary]]]:
-    writings = gather_writings(respondents.definition, zip(respondents.names, respondents.states, strict=True))
-    return [
-        (part, [_summarise(respondents, question, writings.get(question.code, [])) for question in part.questions])
-        for part in respondents.definition.parts
-    ]
-
-
-def _summarise(respondents: Respondents, question: Question, writings: list[Writing]) -> QuestionSummary:
+def summarise_question(answers: PartAnswers, question: Question, writings: Writings) -> QuestionSummary:
+    comments = writings.count(question, comments=True)
+    if question.kind.is_written:
+        return QuestionSummary(question, None, comments, writings.excerpt(question))
     if not question.options:
-        given = Counter(answer for state in respondents.states if (answer := state.answers.get(question.code)))
-        return QuestionSummary(question, writings, question.kind.summarise(question, Tally(given)))
-    column = respondents.columns[question.code]
-    cells, unasked = respondents.cells[:, column], respondents.predicted[:, column]
-    counts = np.bincount(cells[cells >= 0], minlength=len(question.options)).tolist()
-    predicted = respondents.shares[unasked, column].sum(axis=0, dtype=float).tolist()
-    tally = Tally(
-        dict(zip(question.positions, counts, strict=True)), dict(zip(question.positions, predicted, strict=False))
-    )
+        return QuestionSummary(question, question.kind.summarise(question, Tally(writings.tally(question))), comments)
+
+    responses = answers.respondents.responses
+    cells = responses.answers[:, responses.columns[question.code]]
+    given = {code: int((cells == position).sum()) for code, position in question.positions.items()}
+    predicted, margin, mean = {}, 0.0, None
+    if not question.key:
+        column = answers.scoring.columns[question.code]
+        predicted = dict(zip(question.positions, answers.figures.predicted[column].tolist(), strict=False))
+        margin = float(answers.figures.options.half_widths[column, : len(question.options)].max())
+        mean = question_mean(answers, question) if question.ordered else None
+    is_known = not any(predicted.values()) or sum(given.values()) >= FEWEST_ASKED
     return QuestionSummary(
         question,
-        writings,
-        question.kind.summarise(question, tally),
-        mean=question_mean(respondents, column),
+        question.kind.summarise(question, Tally(given, predicted)) if is_known else None,
+        comments,
+        mean=mean,
         asked=int((cells != NOT_ASKED).sum()),
-        predicted=int(unasked.sum()),
+        predicted=round(sum(predicted.values())),
+        margin=margin,
         skipped=int((cells == SKIPPED).sum()),
         not_applicable=int((cells == DOES_NOT_APPLY).sum()),
     )
-
-
-def examine_questions(respondents: Respondents) -> list[Handling]:
-    times: dict[str, list[float]] = defaultdict(list)
-    skipped, changed, commented = Counter[str](), Counter[str](), Counter[str]()
-    for state in respondents.states:
-        commented.update(state.comments.keys())
-        for route in state.routes.values():
-            changed.update(route.changed)
-            for page in route.pages:
-                for code in state.answers.keys() & page.codes:
-                    times[code].append(page.seconds / len(page.codes))
-                    skipped[code] += state.answers[code] is None
-
-    usual = median([median(each) for each in times.values()] or [0])
-    found = []
-    for question in respondents.definition.questions:
-        code, asked = question.code, len(times.get(question.code, []))
-        skips, changes, seconds = (
-            skipped[code] / (asked or 1),
-            changed[code] / (asked or 1),
-            median(times.get(code) or [0]),
-        )
-        odd = skips > 0.15 or changes > 0.15 or commented[code] > 0.15 * asked or seconds > 2 * max(usual, 1)
-        flagged = odd and asked >= 10 and bool(question.options)
-        found.append(Handling(question, asked, skips, changes, commented[code], seconds, flagged))
-    return found

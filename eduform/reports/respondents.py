@@ -1,27 +1,30 @@
-"""Respondents as arrays, with what their models predict for the questions that they were not asked."""
+"""Respondents as arrays. All that rests on a model is worked out for one part at a time, when it is asked for."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from profiles.catalogue import Catalogue
-from profiles.engine.core.arrays import Floats, Ints, Mask, one_hot, row_blocks
+from profiles.engine.core.arrays import Ints, Mask
+from profiles.engine.quiz.shift import ClassMarks
+from profiles.engine.scores.figures import ClassFigures
 from profiles.families.marking import Marker
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import Judge
+from profiles.families.quiz import QuizModel
 from profiles.families.registry import FAMILIES
-from profiles.models import StoredModel, load_model
+from profiles.families.scoring import Scoring
+from profiles.models import StoredModel, load_scoring, load_worded
 from questionnaires.anonymity import released
-from questionnaires.models import Round
-from questionnaires.models.attempts import AttemptQuerySet
-from questionnaires.schema.attempts import AttemptState
+from questionnaires.models import Round, Sample
 from questionnaires.schema.cells import NOT_ASKED
-from questionnaires.schema.definition import Definition, Part, Question
-from questionnaires.schema.responses import Responses, to_responses
+from questionnaires.schema.definition import Definition, Part
+from questionnaires.schema.responses import Responses
+from questionnaires.schema.tabulating import recorded_responses
+from questionnaires.tabulating import load_tabulated
 
 UNCLEAR, OTHER_MODEL = 0, -1
 
@@ -32,12 +35,17 @@ Speaker = TypeVar("Speaker", bound=Judge[Any])
 class Cohort(Generic[Speaker]):
     """The rows that one model speaks for, under one tuning."""
 
-    part: Part
     stored: StoredModel | None  # None for a quiz that is only marked
+    pin: int | None
     model: Speaker
     afterwards: bool  # they answered without a model, and are judged by the one now in use
     rows: Ints
-    answers: Ints  # theirs, as the model takes them
+    given: Responses  # everyone's
+
+    @cached_property
+    def answers(self) -> Ints:
+        """Theirs, as the model takes them."""
+        return self.model.encode(self.given)[self.rows]
 
     @cached_property
     def verdicts(self) -> Any:
@@ -53,9 +61,11 @@ class Respondents:
     definition: Definition
     given: Responses  # as they were stored, to the questions that were asked then
     catalogue: Catalogue
-    version_id: int | None = None  # a sample has none, and no states
-    states: Sequence[AttemptState] = ()
-    names: Sequence[str] = ()
+    # A sample has none of these.
+    version_id: int | None = None
+    records: np.ndarray | None = None
+    ids: Sequence[str] = ()
+    _parts: dict[str, "PartAnswers"] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.given.answers)
@@ -65,106 +75,106 @@ class Respondents:
         """To all of the definition's questions that have options, with the reason for each empty cell."""
         return self.given.aligned(self.definition.with_options, NOT_ASKED)
 
-    @property
-    def questions(self) -> tuple[Question, ...]:
-        return self.responses.questions
+    def of(self, part: Part) -> "PartAnswers":
+        if part.code not in self._parts:
+            self._parts[part.code] = PartAnswers(self, part)
+        return self._parts[part.code]
 
-    @property
-    def cells(self) -> Ints:
-        return self.responses.answers
+    def taking(self, rows: Mask) -> "Respondents":
+        records = None if self.records is None else self.records[rows]
+        return replace(self, given=self.given.taking(rows), records=records, ids=())
 
-    @property
-    def columns(self) -> dict[str, int]:
-        return self.responses.columns
 
-    def adaptive(self, part: Part) -> Mask:
-        """(N,): whose questions in this part were chosen for them."""
-        if self.states:
-            return np.array([state.routes[part.code].asking.adaptive for state in self.states])
-        return np.zeros(len(self), dtype=bool) if self.given.adaptive is None else self.given.adaptive
+@dataclass(frozen=True, eq=False)
+class PartAnswers:
+    respondents: Respondents
+    part: Part
+
+    @cached_property
+    def routes(self) -> np.ndarray | None:
+        records, codes = self.respondents.records, [part.code for part in self.respondents.definition.parts]
+        return None if records is None else records["routes"][:, codes.index(self.part.code)]
+
+    @cached_property
+    def adaptive(self) -> Mask:
+        """(N,): whose questions were chosen for them."""
+        if self.routes is not None:
+            return self.routes["adaptive"]
+        flags = self.respondents.given.adaptive
+        return np.zeros(len(self.respondents), dtype=bool) if flags is None else flags
 
     @cached_property
     def cohorts(self) -> list[Cohort[Any]]:
-        return [cohort for part in self.definition.parts for cohort in self._split(part)]
-
-    @property
-    def mixture_cohorts(self) -> list[Cohort[MixtureModel]]:
-        return [cohort for cohort in self.cohorts if isinstance(cohort.model, MixtureModel)]
-
-    @property
-    def quiz_cohorts(self) -> list[Cohort[Marker]]:
-        return [cohort for cohort in self.cohorts if isinstance(cohort.model, Marker)]
-
-    def _split(self, part: Part) -> list[Cohort[Any]]:
-        pins = [state.routes[part.code].asking.pin or 0 for state in self.states] or [0] * len(self)
-        by_row, cohorts = np.array(pins, dtype=int), []
-        for pin in sorted(set(pins)):
-            stored, model = find_speaker(self.catalogue, part, self.version_id, pin or None)
+        """Those who were judged afterwards come first, then each tuning from the oldest."""
+        respondents, cohorts = self.respondents, []
+        pins = np.zeros(len(respondents), dtype=int) if self.routes is None else self.routes["pin"]
+        for own in np.unique(pins).tolist():
+            stored, pin, model = find_speaker(respondents.catalogue, self.part, respondents.version_id, own or None)
             if model:
-                rows = np.flatnonzero(by_row == pin)
-                cohorts.append(Cohort(part, stored, model, not pin, rows, model.encode(self.given)[rows]))
+                cohorts.append(Cohort(stored, pin, model, not own, np.flatnonzero(pins == own), respondents.given))
         return cohorts
 
-    @cached_property
-    def shares(self) -> Floats:
-        """(N, J, C): one-hot where answered, predicted where not asked, else zero."""
-        shares = one_hot(self.cells, self.responses.sizes.max(initial=1)).astype(np.float32)
-        for cohort in self.mixture_cohorts:
-            if cohort.model.fitted.has_probabilities:
-                self._predict(cohort, shares)
-        return shares
+    @property
+    def profiled(self) -> list[Cohort[MixtureModel]]:
+        return [each for each in self.cohorts if isinstance(each.model, MixtureModel) and each.model.profiles > 1]
 
-    def _predict(self, cohort: Cohort[MixtureModel], shares: Floats) -> None:
-        fitted = cohort.model.fitted
-        columns = np.array([self.columns[code] for code in cohort.model.columns])
-        for block in row_blocks(len(cohort.rows), fitted.mixture.table[0].size, 200_000):
-            rows = cohort.rows[block]
-            row, question = np.nonzero(self.cells[np.ix_(rows, columns)] == NOT_ASKED)
-            if len(row):
-                predictions = fitted.predictor.predict(cohort.answers[block])
-                shares[rows[row], columns[question], : predictions.shape[2]] = predictions[row, question]
+    @property
+    def marked(self) -> list[Cohort[Marker]]:
+        return [cohort for cohort in self.cohorts if isinstance(cohort.model, Marker)]
 
     @cached_property
-    def predicted(self) -> Mask:
-        """(N, J)"""
-        return (self.cells == NOT_ASKED) & (self.shares @ np.ones(self.shares.shape[2], dtype=np.float32) > 0)
-
-    @cached_property
-    def profiles(self) -> dict[int | None, Ints]:
-        """By model id, (N,): the profile's number, UNCLEAR or OTHER_MODEL."""
-        profiles: dict[int | None, Ints] = defaultdict(lambda: np.full(len(self), OTHER_MODEL))
-        for cohort in self.mixture_cohorts:
-            if cohort.afterwards:
-                numbers = np.where(cohort.verdicts.clear, cohort.verdicts.profile + 1, UNCLEAR).tolist()
+    def profiles(self) -> dict[StoredModel, Ints]:
+        """For each model, (N,): the profile's number, UNCLEAR or OTHER_MODEL."""
+        profiles = {each.stored: np.full(len(self.respondents), OTHER_MODEL) for each in self.profiled if each.stored}
+        for cohort in self.profiled:
+            if cohort.stored is None:
+                continue
+            if cohort.afterwards or self.routes is None:
+                numbers = np.where(cohort.verdicts.clear, cohort.verdicts.profile + 1, UNCLEAR)
             else:
-                results = (self.states[row].routes[cohort.part.code].result for row in cohort.rows.tolist())
-                numbers = [(result and result.profile) or UNCLEAR for result in results]
-            profiles[cohort.model_id][cohort.rows] = numbers
+                numbers = self.routes["profile"][cohort.rows]
+            profiles[cohort.stored][cohort.rows] = numbers
         return profiles
+
+    @cached_property
+    def scoring(self) -> Scoring:
+        """One model predicts for the whole class: the latest that can."""
+        scorings = [load_scoring(cohort.pin, self.part) for cohort in self.cohorts]
+        return next((each for each in reversed(scorings) if each.fitted), None) or load_scoring(None, self.part)
+
+    @cached_property
+    def figures(self) -> ClassFigures:
+        """Of the part's unmarked questions, if it has any."""
+        return self.scoring.figures(self.respondents.given)
+
+    @cached_property
+    def marker(self) -> Marker:
+        """Likewise for a quiz."""
+        models = [cohort.model for cohort in self.marked]
+        predicting = [model for model in models if isinstance(model, QuizModel) and model.rule.stops_early]
+        return predicting[-1] if predicting else Marker(self.part.keyed)
+
+    @cached_property
+    def marks(self) -> ClassMarks:
+        return self.marker.class_marks(self.marker.encode(self.respondents.given))
 
 
 def find_speaker(
     catalogue: Catalogue, part: Part, version_id: int | None, pin: int | None
-) -> tuple[StoredModel | None, Judge[Any] | None]:
+) -> tuple[StoredModel | None, int | None, Judge[Any] | None]:
     """What an attempt has pinned or, for a row without a pin, what is now in use."""
     if pin:
-        return catalogue.by_pin[pin], load_model(pin).worded(part)
+        return catalogue.by_pin[pin], pin, load_worded(pin, part)
     if stored := catalogue.telling(part, version_id):
-        return stored, stored.model.worded(part)
-    return None, FAMILIES[part.kind].unfitted(part)
+        return stored, stored.pin, load_worded(stored.pin, part)
+    return None, None, FAMILIES[part.kind].unfitted(part)
 
 
-def load_respondents(round_: Round, attempts: AttemptQuerySet | None = None) -> Respondents:
-    """By default, all who have finished and may be seen."""
-    attempts = released(round_).finished() if attempts is None else attempts
-    rows = list(attempts.order_by("pk").values_list("name", "state"))
-    states = [state for _name, state in rows]
-    given = to_responses(round_.definition.with_options, [state.answers for state in states])
-    return Respondents(
-        round_.definition,
-        given,
-        Catalogue(round_.questionnaire_id),
-        round_.version_id,
-        states,
-        [name for name, _ in rows],
-    )
+def load_respondents(source: Round | Sample) -> Respondents:
+    """Of a round, all who have finished and may be seen."""
+    if isinstance(source, Sample):
+        return Respondents(source.definition, source.cells, Catalogue(source.questionnaire_id))
+    tabulated = load_tabulated(source, released(source))
+    given = recorded_responses(source.definition, tabulated.records)
+    catalogue = Catalogue(source.questionnaire_id)
+    return Respondents(source.definition, given, catalogue, source.version_id, tabulated.records, tabulated.ids)

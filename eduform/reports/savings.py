@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from questionnaires.anonymity import safe_groups
-from questionnaires.schema.attempts import AttemptState
 from questionnaires.schema.definition import Part
+from questionnaires.schema.tabulating import Way
 
 from .respondents import Respondents
-
-WAYS = ("stopped", "went_on", "no_stop")
 
 
 @dataclass(frozen=True)
@@ -23,24 +21,17 @@ class Saving:
 
 
 def tabulate_savings(respondents: Respondents, *, named: bool) -> list[tuple[Part, list[Saving]]]:
-    parts = respondents.definition.parts if respondents.states else ()
-    return [(part, _rows([_measure(state, part) for state in respondents.states], named)) for part in parts]
+    found = [(part, respondents.of(part).routes) for part in respondents.definition.parts]
+    return [(part, _rows(routes, named)) for part, routes in found if routes is not None and len(routes)]
 
 
-def _measure(state: AttemptState, part: Part) -> tuple[str, int, float]:
-    route = state.routes[part.code]
-    way = "went_on" if route.went_on else "stopped" if route.took_way_out else "no_stop"
-    return way, len(state.asked(part.code)), route.seconds
-
-
-def _rows(attempts: list[tuple[str, int, float]], named: bool) -> list[Saving]:
-    shown = WAYS if named else safe_groups(way for way, _asked, _seconds in attempts)
-    rows = []
-    for way in WAYS:
-        figures = np.array([figures for each, *figures in attempts if each == way])
+def _rows(routes: np.ndarray, named: bool) -> list[Saving]:
+    shown, rows = set(Way) if named else safe_groups(routes["way"].tolist()), []
+    for way in Way:
+        own = routes[routes["way"] == way]
         questions = seconds = tuple[float, ...]()
-        if len(figures) and way in shown:
-            questions = figures[:, 0].mean(), figures[:, 0].min(), figures[:, 0].max()
-            seconds = tuple(np.percentile(figures[:, 1], [50, 0, 100]))
-        rows.append(Saving(way, len(figures), len(figures) / len(attempts), questions, seconds))
+        if len(own) and way in shown:
+            questions = float(own["asked"].mean()), int(own["asked"].min()), int(own["asked"].max())
+            seconds = tuple(np.percentile(own["seconds"], [50, 0, 100]).tolist())
+        rows.append(Saving(way.name.lower(), len(own), len(own) / len(routes), questions, seconds))
     return rows

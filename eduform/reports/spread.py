@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiles.engine.core.arrays import Mask, wilson_interval
 from profiles.models import StoredModel
 from questionnaires.schema.definition import Part
 
-from .respondents import OTHER_MODEL, UNCLEAR, Respondents
+from .respondents import OTHER_MODEL, UNCLEAR, PartAnswers
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,6 @@ class Bar:
     name: str
     count: int
     share: float
-    interval: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -32,20 +30,17 @@ class Spread:
     afterwards: bool  # whether any of them answered before these profiles were in use
 
 
-def spread_profiles(respondents: Respondents, rows: Mask | slice = slice(None), *, fewest: int = 1) -> list[Spread]:
-    spreads = []
-    for stored, cohort in {each.stored: each for each in respondents.mixture_cohorts if each.stored}.items():
-        numbers = respondents.profiles[stored.pk][rows]
+def spread_profiles(answers: PartAnswers, *, fewest: int = 1) -> list[Spread]:
+    cells, spreads = answers.respondents.responses.aligned(answers.part.modelled).answers, []
+    for stored, numbers in answers.profiles.items():
         members = numbers != OTHER_MODEL
         if (total := int(members.sum())) < fewest:
             continue
-        counts = np.bincount(numbers[members], minlength=cohort.model.profiles + 1).tolist()
-        bars = [
-            Bar(number, name, counts[number], counts[number] / total, wilson_interval(counts[number] / total, total))
-            for number, name in [*enumerate(stored.names, 1), (UNCLEAR, "")]
-        ]
-        afterwards = any(each.afterwards and each.stored == stored for each in respondents.cohorts)
-        columns = [respondents.columns[question.code] for question in cohort.part.modelled]
-        answered = (respondents.cells[rows][members][:, columns] >= 0).sum() / total
-        spreads.append(Spread(cohort.part, stored, total, float(answered), bars, afterwards))
+        counts = np.bincount(numbers[members], minlength=len(stored.names) + 1).tolist()
+        names = [*enumerate(stored.names, 1), (UNCLEAR, "")]
+        bars = [Bar(number, name, counts[number], counts[number] / total) for number, name in names]
+        afterwards = answers.routes is not None and any(c.afterwards and c.stored == stored for c in answers.profiled)
+        spreads.append(
+            Spread(answers.part, stored, total, float((cells[members] >= 0).sum() / total), bars, afterwards)
+        )
     return spreads

@@ -1,21 +1,158 @@
-"""Individual students, in named rounds."""
+"""Individual students, in named rounds: a table of all, and one student's answers."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
 from django.utils.translation import gettext as _
 
-from profiles.catalogue import Catalogue
+from profiles.engine.core.arrays import Floats, Ints, Mask
+from profiles.engine.scores.students import Completion, are_within
 from questionnaires.answering.journey import Journey
 from questionnaires.guide import Standing
-from questionnaires.models import Attempt, Round
-from questionnaires.schema.attempts import AttemptState
+from questionnaires.models import Attempt
+from questionnaires.schema.attempts import AttemptState, ScoreResult
 from questionnaires.schema.cells import NOT_APPLICABLE
 from questionnaires.schema.definition import Part, Question
+from questionnaires.schema.responses import Responses, to_responses
 
-from .estimates import Mean
-from .respondents import load_respondents
-from .subscales import Subscale, find_subscales, score
+from .respondents import OTHER_MODEL, PartAnswers, Respondents
+
+
+@dataclass(frozen=True)
+class ProfileCell:
+    number: int
+    name: str
+    afterwards: bool
+    template = "reports/cells.html#profile"
+
+
+@dataclass(frozen=True)
+class MarkCell:
+    right: int
+    asked: int
+    predicted: float | None  # on the whole quiz, where not all of it was asked
+    low: int
+    high: int
+    template = "reports/cells.html#mark"
+
+
+@dataclass(frozen=True)
+class ScoreCell:
+    score: ScoreResult
+    template = "reports/cells.html#score"
+
+
+class ProfileColumn:
+    def __init__(self, answers: PartAnswers) -> None:
+        self.key, self.title, self.answers = f"{answers.part.code}:profile", _("Profile"), answers
+        # Each row's place in `choices`, or -1.
+        self.values, self.choices = np.full(len(answers.respondents), -1), list[tuple[int, str]]()
+        for stored, numbers in answers.profiles.items():
+            names = [*enumerate(stored.names, 1), (0, _("No clear profile"))]
+            own = numbers != OTHER_MODEL
+            self.values[own] = len(self.choices) + (numbers[own] - 1) % len(names)
+            self.choices += names
+
+    def ranks(self) -> Floats:
+        return np.where(self.values < 0, np.nan, self.values)
+
+    def cells(self, rows: Ints) -> list[ProfileCell | None]:
+        return [self._cell(row) if self.values[row] >= 0 else None for row in rows.tolist()]
+
+    def _cell(self, row: int) -> ProfileCell:
+        number, name = self.choices[int(self.values[row])]
+        routes = self.answers.routes
+        return ProfileCell(number, name, afterwards=routes is not None and not routes["pin"][row])
+
+
+class MarkColumn:
+    def __init__(self, answers: PartAnswers) -> None:
+        self.key, self.title, self.answers = f"{answers.part.code}:mark", _("Mark"), answers
+
+    @cached_property
+    def _table(self) -> Floats:
+        table = np.zeros((len(self.answers.respondents), 5))
+        for cohort in self.answers.marked:
+            marked = cohort.verdicts
+            table[cohort.rows] = np.column_stack(
+                [marked.right, marked.asked, marked.predicted, marked.low, marked.high]
+            )
+        return table
+
+    def ranks(self) -> Floats:
+        return self._table[:, 2]
+
+    def cells(self, rows: Ints) -> list[MarkCell | None]:
+        whole = len(self.answers.part.keyed)
+        return [
+            MarkCell(int(right), int(asked), None if asked == whole or np.isnan(mark) else mark, int(low), int(high))
+            for right, asked, mark, low, high in self._table[rows].tolist()
+        ]
+
+
+class ScoreColumn:
+    def __init__(self, answers: PartAnswers, index: int) -> None:
+        self.title, self.answers, self.index = answers.scoring.names[index], answers, index
+        self.key = f"{answers.part.code}:score:{self.title}"
+
+    @cached_property
+    def _scores(self) -> tuple[Floats, Mask]:
+        scoring, figures = self.answers.scoring, self.answers.figures
+        completion = replace(figures.completion, subscales=scoring.subscales.only(self.index))
+        scores = completion.scores(scoring.reference.spread)
+        return scores.values[:, 0], are_within(scores.low, scores.high, scoring.precision[[self.index]])[:, 0]
+
+    def ranks(self) -> Floats:
+        """A score that is not sure enough picks nobody out, so it has none."""
+        values, are_sure = self._scores
+        return np.where(are_sure, values, np.nan)
+
+    @property
+    def unsure(self) -> int:
+        values, are_sure = self._scores
+        return int((~are_sure & ~np.isnan(values)).sum())
+
+
+TableColumn = ProfileColumn | MarkColumn | ScoreColumn
+TableCell = ProfileCell | MarkCell | ScoreCell | None
+
+
+def list_columns(answers: PartAnswers) -> list[TableColumn]:
+    columns: list[TableColumn] = [ProfileColumn(answers)] if answers.profiled else []
+    if answers.part.keyed:
+        columns.append(MarkColumn(answers))
+    return columns + [ScoreColumn(answers, index) for index in range(len(answers.part.subscales))]
+
+
+def list_cells(answers: PartAnswers, columns: Sequence[TableColumn], rows: Ints) -> list[list[TableCell]]:
+    """For each of these rows, in the order of the part's columns."""
+    others = [column.cells(rows) for column in columns if not isinstance(column, ScoreColumn)]
+    scores = _score(answers, answers.respondents.given.taking(rows))
+    return [
+        [*(cells[index] for cells in others), *(ScoreCell(score) if score else None for score in own)]
+        for index, own in enumerate(scores)
+    ]
+
+
+def _score(answers: PartAnswers, students: Responses) -> list[list[ScoreResult | None]]:
+    """As members of this class."""
+    count = len(students.answers)
+    if not answers.part.subscales:
+        return [[]] * count
+    completion: Completion = answers.figures.complete(*answers.scoring.split(students))
+    scores = completion.scores(answers.scoring.reference.spread)
+    return [answers.scoring.results(scores, row) for row in range(count)]
+
+
+def length_for_scores(answers: PartAnswers) -> tuple[int | None, int | None]:
+    """The model whose settings would make the scores sure, and about how many questions that takes."""
+    fitted = answers.scoring.fitted
+    lengths = (
+        {run.aim: round(run.asked) for run in fitted.validation.aims} if fitted and not fitted.stopping.maximum else {}
+    )
+    return answers.cohorts[-1].model_id if answers.cohorts else None, lengths.get("both", lengths.get("scores"))
 
 
 @dataclass(frozen=True)
@@ -28,43 +165,31 @@ class Line:
 
 
 @dataclass(frozen=True)
-class PartAnswers:
+class StudentPart:
     part: Part
     standing: Standing | None
-    scores: list[tuple[Subscale, Mean | None]]
+    afterwards: bool  # whether the profile was given after they had answered
+    scores: list[ScoreResult]
+    remedy: tuple[int | None, int | None]
     lines: list[Line]
 
-
-def student_profiles(round_: Round, attempts: Iterable[Attempt]) -> list[tuple[Attempt, list[tuple[int, str]]]]:
-    """With the number and name of each part's profile; 0 where none is clear."""
-    by_pin = Catalogue(round_.questionnaire_id).by_pin
-    names = {pin: [_("No clear profile"), *stored.names] for pin, stored in by_pin.items() if stored.model.profiles}
-    return [(attempt, list(_told_profiles(attempt.state, names))) for attempt in attempts]
+    @property
+    def has_unsure(self) -> bool:
+        return not all(score.is_sure for score in self.scores)
 
 
-def _told_profiles(state: AttemptState, names: dict[int, list[str]]) -> Iterator[tuple[int, str]]:
-    for route in state.routes.values():
-        if route.result and route.asking.pin in names:
-            number = route.result.profile or 0
-            yield number, names[route.asking.pin][number]
-
-
-def describe_student(round_: Round, attempt: Attempt) -> list[PartAnswers]:
-    journey, respondents = Journey(attempt), load_respondents(round_, round_.attempts.filter(pk=attempt.pk))
-    subscales = find_subscales(round_.definition)
-    return [
-        PartAnswers(
-            part,
-            journey.guide(part).describe(attempt.state.answers),
-            [
-                (each.subscale, each.of(0))
-                for each in score(respondents, [own for own in subscales if own.part is part])
-            ],
-            [_line(attempt.state, question) for question in part.questions],
-        )
-        for part in journey.parts
-        if attempt.state.routes[part.code].pages
-    ]
+def describe_student(attempt: Attempt, classmates: Respondents, parts: Sequence[Part]) -> list[StudentPart]:
+    journey, state, described = Journey(attempt), attempt.state, []
+    own = to_responses(classmates.definition.with_options, [state.answers])
+    for part in (part for part in parts if state.routes[part.code].pages):
+        answers, standing = classmates.of(part), journey.guide(part).describe(state.answers)
+        later = classmates.catalogue.telling(part, classmates.version_id) if standing is None else None
+        if later and attempt.finished_at:
+            standing = later.model.worded(part).describe(state.answers, later.words)
+        scores = [score for score in _score(answers, own)[0] if score]
+        lines = [_line(state, question) for question in part.questions]
+        described.append(StudentPart(part, standing, later is not None, scores, length_for_scores(answers), lines))
+    return described
 
 
 def _line(state: AttemptState, question: Question) -> Line:

@@ -1,7 +1,7 @@
-"""The pages of a round's results."""
+"""The pages of results."""
 
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,40 +10,28 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from profiles.catalogue import Catalogue
-from questionnaires.anonymity import reason_to_withhold, smallest_group
-from questionnaires.models import Round
+from questionnaires.anonymity import reason_to_withhold, released
+from questionnaires.models import Round, Sample
 from questionnaires.running.counts import count_attempts
 from questionnaires.running.links import student_link
-from questionnaires.running.views import get_named_attempt, get_round, render_round
+from questionnaires.running.views import get_round, render_round
+from questionnaires.schema.definition import Part
+from questionnaires.tabulating import catch_up, load_tabulated
 
-from ..reports import comparison
+from ..reports.findings import list_findings
+from ..reports.items import ItemAnalyst
 from ..reports.monitoring import monitor
 from ..reports.overview import measure_readiness
-from ..reports.questions import examine_questions, summarise_questions
-from ..reports.quizzes import summarise_quizzes
 from ..reports.respondents import Respondents, load_respondents
+from ..reports.results import gather_results
 from ..reports.savings import tabulate_savings
-from ..reports.spread import spread_profiles
-from ..reports.students import describe_student, student_profiles
-from ..reports.subscales import find_subscales, measure_reliability, score
+from ..reports.wording import FEWEST_TO_MARK, examine_questions
+from ..reports.writings import Writings
+from .paging import page_parts
+from .sources import fewest_shown, render_source, results_view
 
-STUDENTS_PER_PAGE = 200
-SHOWN_WRITINGS = 500  # for each question; the download has them all
-
-
-def results_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For a page of a round's answers, which an anonymous round may still be withholding."""
-
-    @require_safe
-    @never_cache
-    @wraps(view)
-    def wrapped(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
-        round_ = get_round(request, pk)
-        if reason := reason_to_withhold(round_):
-            return render_round(request, round_, "reports/withheld.html", withheld=reason)
-        return view(request, round_, **arguments)
-
-    return wrapped
+MOST_UNFOLDED = 20  # questions
+WRITINGS_PER_PAGE, WRITINGS_IN_PRINT = 50, 100
 
 
 @require_safe
@@ -52,8 +40,13 @@ def show_round(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk)
     withheld = reason_to_withhold(round_)
     context = {"link": student_link(request, round_), "counts": count_attempts(round_), "withheld": withheld}
-    results = {} if withheld else _results(round_, load_respondents(round_))
+    results = {} if withheld else _paged_results(request, round_)
     return render_round(request, round_, "reports/round.html", **context, **_models(round_), **results)
+
+
+@results_view
+def show_sample(request: HttpRequest, sample: Sample) -> HttpResponse:
+    return render_source(request, sample, "reports/sample_results.html", **_paged_results(request, sample))
 
 
 def _models(round_: Round) -> dict[str, Any]:
@@ -72,85 +65,86 @@ def _models(round_: Round) -> dict[str, Any]:
 @results_view
 def print_report(request: HttpRequest, round_: Round) -> HttpResponse:
     respondents = load_respondents(round_)
-    savings = tabulate_savings(respondents, named=round_.named)
-    context = {"counts": count_attempts(round_), "savings": savings, "in_print": True}
-    return render_round(request, round_, "reports/report.html", **context, **_results(round_, respondents))
+    writings = Writings(round_, in_an_excerpt=WRITINGS_IN_PRINT)
+    return render_round(
+        request,
+        round_,
+        "reports/report.html",
+        **_results(round_, respondents, round_.definition.parts, writings),
+        counts=count_attempts(round_),
+        savings=tabulate_savings(respondents, named=round_.named),
+        in_print=True,
+        is_unfolded=True,
+    )
 
 
-def _results(round_: Round, respondents: Respondents) -> dict[str, Any]:
-    subscales = find_subscales(round_.definition)
-    means = [each.mean() for each in score(respondents, subscales)]
+def _paged_results(request: HttpRequest, source: Round | Sample) -> dict[str, Any]:
+    respondents = load_respondents(source)
+    pages, words = page_parts(request, respondents.definition), request.GET.get("q", "").strip()
+    context = _results(source, respondents, pages.parts, Writings(source if isinstance(source, Round) else None))
+    questions = sum(len(part.questions) for part in pages.parts)
+    if words:
+        context["results"] = [replace(each, questions=each.matching(words)) for each in context["results"]]
+    is_long = questions > MOST_UNFOLDED
+    return context | {"pages": pages, "words": words, "is_long": is_long, "is_unfolded": bool(words) or not is_long}
+
+
+def _results(
+    source: Round | Sample, respondents: Respondents, parts: Sequence[Part], writings: Writings
+) -> dict[str, Any]:
+    parts = parts if len(respondents) else ()
+    results = gather_results(
+        respondents, parts, writings=writings, analyst=_analyst(source), fewest=fewest_shown(source)
+    )
     return {
         "shown": len(respondents),
-        "shown_writings": SHOWN_WRITINGS,
-        "quizzes": summarise_quizzes(respondents),
-        "spreads": spread_profiles(respondents, fewest=smallest_group(round_)),
-        "subscales": list(
-            zip(
-                subscales,
-                means,
-                measure_reliability(respondents, subscales, round_.questionnaire.samples.light().last()),
-                strict=True,
-            )
-        ),
-        "summaries": summarise_questions(respondents),
+        "results": results,
+        "findings": [(each.part, found) for each in results if (found := list_findings(each))],
+        "doubtful": [row for each in results for row in each.scores if row.reliability and row.reliability.doubtful],
+        "has_profiles": any(each.spreads for each in results),
     }
+
+
+def _analyst(source: Round | Sample) -> ItemAnalyst:
+    return ItemAnalyst(source.questionnaire.samples.light().last() if isinstance(source, Round) else None)
+
+
+@results_view
+def show_subscales(request: HttpRequest, source: Round | Sample) -> HttpResponse:
+    respondents, analyst = load_respondents(source), _analyst(source)
+    pages = page_parts(request, respondents.definition)
+    subscales = [each for part in pages.parts for each in analyst.analyse(respondents.of(part)).items()]
+    return render_source(request, source, "reports/subscales.html", subscales=subscales, pages=pages)
+
+
+@results_view
+def list_writings(request: HttpRequest, round_: Round, code: str, comments: bool) -> HttpResponse:
+    question = round_.definition.by_code.get(code)
+    if question is None or not (comments or question.kind.is_written):
+        raise Http404
+    catch_up(round_)
+    page = Paginator(Writings(round_).of(question, comments=comments), WRITINGS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render_round(request, round_, "reports/writings.html", question=question, comments=comments, page=page)
 
 
 @results_view
 def check_round(request: HttpRequest, round_: Round) -> HttpResponse:
     """It replays attempts, so the round's page loads it after itself."""
     template = "reports/check.html" + ("#checks" if "HX-Request" in request.headers else "")
-    return render_round(request, round_, template, checks=monitor(load_respondents(round_)))
+    pages = page_parts(request, round_.definition)
+    return render_round(request, round_, template, checks=monitor(load_respondents(round_), pages.parts), pages=pages)
 
 
 @results_view
 def show_wording(request: HttpRequest, round_: Round) -> HttpResponse:
-    return render_round(request, round_, "reports/wording.html", rows=examine_questions(load_respondents(round_)))
+    rows = examine_questions(round_.definition, load_tabulated(round_, released(round_)).records)
+    unjudged = sum(not row.is_judged for row in rows)
+    return render_round(request, round_, "reports/wording.html", rows=rows, unjudged=unjudged, fewest=FEWEST_TO_MARK)
 
 
 @results_view
 def show_savings(request: HttpRequest, round_: Round) -> HttpResponse:
     savings = tabulate_savings(load_respondents(round_), named=round_.named)
     return render_round(request, round_, "reports/savings.html", savings=savings)
-
-
-@results_view
-def compare_groups(request: HttpRequest, round_: Round) -> HttpResponse:
-    backgrounds = {q.code: q for q in round_.definition.questions if q.background and q.options}
-    others = round_.questionnaire.rounds.filter(simulated=round_.simulated).exclude(pk=round_.pk)
-    rounds = {str(other.pk): other for other in others}
-    chosen, sides, held_back = request.GET.get("by", ""), list[comparison.Side](), False
-    if chosen in backgrounds:
-        sides, held_back = comparison.split_respondents(
-            load_respondents(round_), backgrounds[chosen], named=round_.named
-        )
-    elif chosen in rounds and not (held_back := bool(reason_to_withhold(rounds[chosen]))):
-        sides = [comparison.whole(load_respondents(each), each.name) for each in (round_, rounds[chosen])]
-    fewest = max(smallest_group(each) for each in (round_, rounds.get(chosen, round_)))
-    context = {"backgrounds": backgrounds, "rounds": rounds, "chosen": chosen, "held_back": held_back}
-    return render_round(
-        request,
-        round_,
-        "reports/compare.html",
-        sides=sides,
-        measures=comparison.compare(sides, fewest=fewest),
-        **context,
-    )
-
-
-@results_view
-def list_students(request: HttpRequest, round_: Round) -> HttpResponse:
-    if not round_.named:
-        raise Http404
-    attempts = round_.attempts.begun()
-    page = Paginator(attempts.order_by("name", "started_at"), STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
-    return render_round(request, round_, "reports/students.html", page=page, students=student_profiles(round_, page))
-
-
-@results_view
-def show_student(request: HttpRequest, round_: Round, attempt_id: str) -> HttpResponse:
-    attempt = get_named_attempt(round_, attempt_id)
-    return render_round(
-        request, round_, "reports/student.html", attempt=attempt, parts=describe_student(round_, attempt)
-    )

@@ -1,15 +1,23 @@
 from django.urls import path
 
-from . import questionnaires, rounds
+from . import comparing, questionnaires, rounds, students
+
+OF_SAMPLE = {"of_sample": True}
 
 urlpatterns = [
     path("questionnaires/<int:pk>/", questionnaires.show_questionnaire, name="show_questionnaire"),
     path("rounds/<int:pk>/", rounds.show_round, name="show_round"),
     path("rounds/<int:pk>/report/", rounds.print_report, name="print_report"),
     path("rounds/<int:pk>/check/", rounds.check_round, name="check_round"),
+    path("rounds/<int:pk>/subscales/", rounds.show_subscales, name="show_subscales"),
+    path("rounds/<int:pk>/answers/<str:code>/", rounds.list_writings, {"comments": False}, name="list_answers"),
+    path("rounds/<int:pk>/comments/<str:code>/", rounds.list_writings, {"comments": True}, name="list_comments"),
     path("rounds/<int:pk>/wording/", rounds.show_wording, name="show_wording"),
     path("rounds/<int:pk>/savings/", rounds.show_savings, name="show_savings"),
-    path("rounds/<int:pk>/compare/", rounds.compare_groups, name="compare_groups"),
-    path("rounds/<int:pk>/students/", rounds.list_students, name="list_students"),
-    path("rounds/<int:pk>/students/<slug:attempt_id>/", rounds.show_student, name="show_student"),
+    path("rounds/<int:pk>/compare/", comparing.compare_groups, name="compare_groups"),
+    path("rounds/<int:pk>/students/", students.list_students, name="list_students"),
+    path("rounds/<int:pk>/students/<slug:attempt_id>/", students.show_student, name="show_student"),
+    path("samples/<int:pk>/", rounds.show_sample, OF_SAMPLE, name="show_sample"),
+    path("samples/<int:pk>/subscales/", rounds.show_subscales, OF_SAMPLE, name="show_sample_subscales"),
+    path("samples/<int:pk>/compare/", comparing.compare_groups, OF_SAMPLE, name="compare_sample"),
 ]

@@ -13,10 +13,12 @@ from numpy.typing import ArrayLike
 
 from .core import replay as replaying
 from .core.arrays import MISSING, Ints, Mask, Progress, check_answers, ignore_progress, stage
-from .mixture.fitted import FittedMixture, Stopping
+from .mixture.fitted import FittedMixture
 from .mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES, search_profiles
 from .mixture.stability import resample_stability
+from .mixture.stopping import Stopping
 from .mixture.validation import Validation, validate
+from .scores.subscales import Subscales
 
 __all__ = ["FittedMixture", "Stopping", "fit", "replay", "simulate", "tune"]
 
@@ -33,7 +35,7 @@ def fit(
     threshold: float = Stopping.threshold,
     calibrate: bool = True,
     stopping: Stopping | None = None,
-    subscales: Sequence[int] = (),
+    subscales: Subscales | Sequence[int] = (),
     adaptive: Mask | None = None,
     progress: Progress = ignore_progress,
 ) -> FittedMixture:
@@ -60,6 +62,7 @@ def fit(
     unchecked = FittedMixture(
         mixture=search.mixture,
         validation=Validation(search.mixture, None, 0),
+        subscales=Subscales.plain(search.mixture.sizes),
         candidates=search.candidates,
         rows=search.rows,
         prior=prior,
@@ -75,7 +78,7 @@ def tune(
     answers: ArrayLike,
     stopping: Stopping,
     *,
-    subscales: Sequence[int] = (),
+    subscales: Subscales | Sequence[int] = (),
     adaptive: Mask | None = None,
     own_rows: bool = True,
     progress: Progress = ignore_progress,
@@ -86,17 +89,19 @@ def tune(
     chosen for them. `own_rows` says whether the profiles were estimated from these answers.
     """
     check_answers(matrix := _matrix(answers), fitted.mixture.sizes)
+    if not isinstance(subscales, Subscales):
+        subscales = Subscales.plain(fitted.mixture.sizes, subscales)
     validation = validate(
         fitted.mixture,
         matrix,
-        stopping.rule(tuple(subscales)),
+        stopping,
+        subscales,
         adaptive=adaptive,
-        calibrate=stopping.calibrates,
         prior=fitted.prior if own_rows else None,
         seed=fitted.seed,
         progress=progress,
     )
-    return replace(fitted, stopping=stopping, subscales=tuple(subscales), validation=validation)
+    return replace(fitted, stopping=stopping, subscales=subscales, validation=validation)
 
 
 def replay(

@@ -11,7 +11,7 @@ from questionnaires.schema.definition import Part
 
 from ..engine.core.arrays import Ints
 from ..engine.core.predictor import Predictor
-from ..engine.core.questioning import NO_QUESTION, Rule, assess, choose_chunks
+from ..engine.core.questioning import NO_QUESTION, Rule, assess, choose_chunks, draw_lots
 
 
 def advise_adaptively(
@@ -22,11 +22,13 @@ def advise_adaptively(
     given: Ints,
     answers: Answers,
     leaving: bool,
+    seed: int,
 ) -> Advice:
     """`columns` are the predictor's questions by code, and `given` (1, J) the answers as it takes them."""
     opening, closing = (OrderedGuide(codes).advise(answers) for codes in _fixed_questions(columns, part))
     unasked = np.array([[code not in answers for code in columns]])
-    situation = assess(predictor, rule, given, unasked, (~unasked).sum(axis=1))
+    lots = draw_lots([seed, 0], *given.shape) if rule.draws else None
+    situation = assess(predictor, rule, given, unasked, (~unasked).sum(axis=1), lots)
     left, room = int(situation.left[0]) + closing.left, int(situation.room[0])
     if opening.chunk:
         unknown = sum(code not in columns for code in opening.chunk)

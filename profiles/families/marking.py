@@ -9,10 +9,10 @@ import numpy as np
 from questionnaires.guide import Standing
 from questionnaires.schema.attempts import QuizResult, SkillResult
 from questionnaires.schema.cells import Answers
-from questionnaires.schema.definition import Question
 from questionnaires.schema.responses import Matrix, Responses
 
-from ..engine.core.arrays import Floats, Ints
+from ..engine.core.arrays import Floats, Ints, Mask
+from ..engine.quiz.shift import ClassMarks, share_right
 from .protocol import Judge, Words
 
 
@@ -20,7 +20,6 @@ from .protocol import Judge, Words
 class Marked:
     """N students. Where nothing is predicted the figures are NaN, and the interval is all that is still possible."""
 
-    questions: tuple[Question, ...]
     marks: Ints  # (N, J)
     right: Ints
     asked: Ints
@@ -34,15 +33,6 @@ class Marked:
         """(N, J): the mark, or else its chance."""
         return np.where(self.marks >= 0, self.marks, self.chances)
 
-    @cached_property
-    def mastery(self) -> dict[str, Floats]:
-        mastery = {}
-        for skill in dict.fromkeys(skill for question in self.questions for skill in question.skills):
-            own = self.expected[:, [skill in question.skills for question in self.questions]]
-            known = (~np.isnan(own)).sum(axis=1)
-            mastery[skill] = np.where(known, np.nansum(own, axis=1) / np.maximum(known, 1), np.nan)
-        return mastery
-
 
 @dataclass(frozen=True, eq=False)
 class Marker(Judge[Marked]):
@@ -55,24 +45,42 @@ class Marker(Judge[Marked]):
         right, asked = (encoded == 1).sum(axis=1), (encoded >= 0).sum(axis=1)
         unasked = len(self.questions) - asked
         return Marked(
-            questions=self.questions,
             marks=encoded,
             right=right,
             asked=asked,
             predicted=np.where(unasked, np.nan, right),
             low=right,
             high=right + unasked,
-            chances=np.full(encoded.shape, np.nan),
+            chances=self.chances(encoded),
         )
+
+    def class_marks(self, marks: Ints) -> ClassMarks:
+        return ClassMarks(None, self.skill_members, marks, self.chances(marks))
+
+    @cached_property
+    def skills(self) -> list[str]:
+        return list(dict.fromkeys(skill for question in self.questions for skill in question.skills))
+
+    @cached_property
+    def skill_members(self) -> Mask:
+        """(skills, J)"""
+        members = [[skill in question.skills for question in self.questions] for skill in self.skills]
+        return np.array(members, dtype=bool).reshape(len(self.skills), len(self.questions))
+
+    def chances(self, marks: Ints) -> Floats:
+        """(N, J): of a right answer, for a student like the sample's."""
+        return np.full(marks.shape, np.nan)
 
     def describe(self, answers: Answers, words: Sequence[Words]) -> Standing:
         marked = self.judge(self.encode_one(answers))
         asked = [question for question in self.questions if question.code in answers]
         is_full, predicted = int(marked.asked[0]) == len(self.questions), float(marked.predicted[0])
         skills = [
-            SkillResult(skill, round(float(levels[0]), 3), sum(skill in question.skills for question in asked))
-            for skill, levels in marked.mastery.items()
-            if not np.isnan(levels[0])
+            SkillResult(skill, round(level, 3), sum(skill in question.skills for question in asked))
+            for skill, level in zip(
+                self.skills, share_right(marked.expected, self.skill_members)[0].tolist(), strict=True
+            )
+            if not np.isnan(level)
         ]
         result = QuizResult(
             right=int(marked.right[0]),

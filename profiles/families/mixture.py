@@ -19,10 +19,12 @@ from ..engine import api
 from ..engine.core.arrays import Ints, Progress, ignore_progress
 from ..engine.core.predictor import Predictor
 from ..engine.core.questioning import Rule
-from ..engine.mixture.fitted import FittedMixture, Stopping, Verdicts
+from ..engine.mixture.fitted import FittedMixture, Verdicts
+from ..engine.mixture.stopping import Stopping
 from .data import read_questions
 from .mixture_data import read_fitted, write_fitted
 from .protocol import FitOptions, Model, NoResponses, Words, are_named, list_names
+from .scoring import Scoring, describe_subscales
 from .sentences import summarise_mixture
 
 
@@ -33,7 +35,7 @@ class MixtureModel(Model[Verdicts]):
     part_kind = PartKind.SURVEY
     format = Format("eduform-model")
     settings_type = Stopping
-    tuned_fields = ("questions", "stopping", "forecast", "dry_run", "missing_rows")
+    tuned_fields = ("questions", "stopping", "forecast", "dry_run", "missing_rows", "scores")
 
     @classmethod
     def questions_of(cls, part: Part) -> tuple[Question, ...]:
@@ -66,7 +68,7 @@ class MixtureModel(Model[Verdicts]):
             starts=options.starts,
             seed=options.seed,
             stopping=settings,
-            subscales=number_subscales(responses.questions),
+            subscales=describe_subscales(responses.questions),
             adaptive=responses.adaptive,
             progress=progress,
         )
@@ -83,7 +85,7 @@ class MixtureModel(Model[Verdicts]):
             self.fitted,
             responses.answers,
             settings,
-            subscales=number_subscales(self.questions),
+            subscales=describe_subscales(self.questions),
             adaptive=responses.adaptive,
             own_rows=own_rows,
             progress=progress,
@@ -93,7 +95,7 @@ class MixtureModel(Model[Verdicts]):
     @classmethod
     def read(cls, data: Data) -> Self:
         questions = read_questions(data["questions"])
-        return cls(questions, read_fitted(data, questions, number_subscales(questions)))
+        return cls(questions, read_fitted(data, questions, describe_subscales(questions)))
 
     def write(self) -> Data:
         return {"questions": to_data(self.questions), **write_fitted(self.fitted)}
@@ -109,7 +111,12 @@ class MixtureModel(Model[Verdicts]):
             now[own.code] if own.code in now and now[own.code].positions == own.positions else own
             for own in self.questions
         ]
-        return replace(self, questions=tuple(questions))
+        return replace(
+            self, questions=tuple(questions), fitted=replace(self.fitted, subscales=describe_subscales(questions))
+        )
+
+    def scoring(self, questions: tuple[Question, ...]) -> Scoring:
+        return Scoring(questions, self.fitted, self.columns) if self.fitted.has_probabilities else Scoring(questions)
 
     def count_rows(self, sources: Sequence[Responses]) -> int:
         return int(join_responses(self.questions, sources).answered.sum())
@@ -120,7 +127,9 @@ class MixtureModel(Model[Verdicts]):
     def judge(self, encoded: Ints) -> Verdicts:
         return self.fitted.judge(encoded)
 
-    def describe(self, answers: Answers, words: Sequence[Words]) -> Standing:
+    def describe(self, answers: Answers, words: Sequence[Words]) -> Standing | None:
+        if self.profiles == 1:
+            return None
         verdicts, names = self.judge(self.encode_one(answers)), list_names(words, self.profiles)
         profile, is_clear, is_full = int(verdicts.profile[0]), bool(verdicts.clear[0]), bool(verdicts.full[0])
         probabilities = (verdicts.posterior if is_full else verdicts.probabilities)[0].tolist()
@@ -145,7 +154,8 @@ class MixtureModel(Model[Verdicts]):
 
     @property
     def settings(self) -> Stopping:
-        return self.fitted.stopping
+        """A model from before there were draws gets them with its next settings or fit."""
+        return replace(self.fitted.stopping, draws=True)
 
     @property
     def rows(self) -> int:
@@ -161,12 +171,11 @@ class MixtureModel(Model[Verdicts]):
 
     @property
     def is_telling(self) -> bool:
-        return self.profiles > 1
+        return self.profiles > 1 or self.rule.stops_early
 
-
-def number_subscales(questions: Sequence[Question]) -> tuple[int, ...]:
-    names = list(dict.fromkeys(question.subscale for question in questions if question.subscale))
-    return tuple(names.index(question.subscale) if question.subscale else -1 for question in questions)
+    @property
+    def has_settings(self) -> bool:
+        return self.profiles > 1 or self.fitted.subscales.count > 0
 
 
 def _has_options_of(now: Question | None, fitted: Question) -> bool:

@@ -1,23 +1,28 @@
 """A fitted mixture as plain data. docs/formats.md describes it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from questionnaires.schema.definition import Question
+from questionnaires.schema.kinds import MOST_OPTIONS
 from questionnaires.schema.upgrades import Data
 
 from ..engine.core.arrays import Floats, option_mask
+from ..engine.mixture.aims import AimRun
 from ..engine.mixture.calibrated import Calibrated, Calibration
 from ..engine.mixture.categorical import Mixture
 from ..engine.mixture.dryrun import DryRun
 from ..engine.mixture.factors import MOST_FACTORS, Factors
-from ..engine.mixture.fitted import FittedMixture, Stopping
+from ..engine.mixture.fitted import FittedMixture
 from ..engine.mixture.forecast import Forecast
 from ..engine.mixture.search import Candidate
+from ..engine.mixture.stopping import Stopping
 from ..engine.mixture.validation import Validation
+from ..engine.scores.normal import Normal
+from ..engine.scores.subscales import Subscales
 from .data import bounded_array
 
 MOST_PROFILES, MOST_PRIOR = 20, 1000
@@ -31,6 +36,7 @@ def write_fitted(fitted: FittedMixture) -> Data:
         "stopping": asdict(fitted.stopping),
         "forecast": _write_forecast(fitted.predictor) if isinstance(fitted.predictor, Calibrated) else None,
         "dry_run": validation.dry_run and asdict(validation.dry_run),
+        "scores": _write_scores(validation),
         "stability": fitted.stability,
         "from_theory": fitted.from_theory,
         "missing_rows": validation.missing_rows,
@@ -50,20 +56,44 @@ def _write_forecast(predictor: Calibrated) -> Data:
     }
 
 
-def read_fitted(data: Data, questions: tuple[Question, ...], subscales: tuple[int, ...]) -> FittedMixture:
+def _write_scores(validation: Validation) -> Data | None:
+    if (normal := validation.normal) is None:
+        return None
+    return {
+        "mean": normal.mean.round(6).tolist(),
+        "covariance": [row[: j + 1] for j, row in enumerate(normal.covariance.round(6).tolist())],
+        "spread": validation.spread,
+        "aims": [asdict(run) for run in validation.aims],
+    }
+
+
+def _read_scores(data: Data, validation: Validation, subscales: Subscales) -> Validation:
+    count = len(subscales.sizes)
+    lower = np.zeros((count, count))
+    for j, row in zip(range(count), data["covariance"], strict=True):
+        lower[j, : j + 1] = bounded_array(row, (j + 1,), "the covariance", MOST_OPTIONS**2)
+    normal = Normal(bounded_array(data["mean"], (count,), "the mean", MOST_OPTIONS), lower + np.tril(lower, -1).T)
+    aims, spread = msgspec.convert(data["aims"], tuple[AimRun, ...]), float(data["spread"])
+    lengths = {len(each) for run in aims for each in (run.explained, run.half_widths, run.precise)}
+    if np.linalg.eigvalsh(normal.covariance)[0] < 1e-6 or not 0.1 <= spread <= 10 or lengths - {subscales.count}:
+        raise ValueError("what it says of scores does not fit its questions.")
+    return replace(validation, normal=normal, spread=spread, aims=aims)
+
+
+def read_fitted(data: Data, questions: tuple[Question, ...], subscales: Subscales) -> FittedMixture:
     mixture = _read_mixture(data, questions)
     candidates = msgspec.convert(data["candidates"], tuple[Candidate, ...])
     from_theory = bool(data["from_theory"])
     if not from_theory and mixture.profiles not in [candidate.profiles for candidate in candidates]:
         raise ValueError("its own fit is not among its candidates.")
-    stopping = msgspec.convert(data["stopping"], Stopping)
-    stopping.rule(subscales)  # It refuses settings that are out of range.
+    stopping = msgspec.convert({"draws": False} | data["stopping"], Stopping)
     predictor = _read_forecast(data["forecast"], mixture) if data["forecast"] and mixture.profiles > 1 else mixture
     dry_run = _read_dry_run(data["dry_run"], mixture) if data["dry_run"] else None
+    validation = Validation(predictor, dry_run, int(data["missing_rows"]))
     stabilities = mixture.profiles if len(data["stability"]) else 0
     return FittedMixture(
         mixture=mixture,
-        validation=Validation(predictor, dry_run, int(data["missing_rows"])),
+        validation=_read_scores(data["scores"], validation, subscales) if data.get("scores") else validation,
         stopping=stopping,
         subscales=subscales,
         candidates=candidates,

@@ -22,6 +22,7 @@ from ..engine.core.questioning import Rule
 from ..engine.mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES
 from ..engine.quiz.poks import LinkTests
 from .advising import advise_adaptively
+from .scoring import Scoring
 
 LONGEST_NAME, LONGEST_EXPLANATION = 80, 2000
 
@@ -77,11 +78,15 @@ class Judge(ABC, Generic[Verdict]):
     def encode_one(self, answers: Answers) -> Matrix:
         return self.encode(to_responses(self.questions, [answers]))
 
+    def scoring(self, questions: tuple[Question, ...]) -> Scoring:
+        """For a part's questions that are not marked."""
+        return Scoring(questions)
+
     @abstractmethod
     def judge(self, encoded: Ints) -> Verdict: ...
 
     @abstractmethod
-    def describe(self, answers: Answers, words: Sequence[Words]) -> Standing:
+    def describe(self, answers: Answers, words: Sequence[Words]) -> Standing | None:
         """What is known of one respondent."""
 
 
@@ -174,7 +179,7 @@ class Model(Judge[Verdict]):
 
     def guide(self, part: Part, answers: Answers, *, leaving: bool, seed: int) -> Advice:
         encoded = self.encode_one(answers)
-        return advise_adaptively(part, self.columns, self.predictor(seed), self.rule, encoded, answers, leaving)
+        return advise_adaptively(part, self.columns, self.predictor(seed), self.rule, encoded, answers, leaving, seed)
 
 
 class NoResponses(InputError):

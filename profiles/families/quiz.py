@@ -14,10 +14,11 @@ from questionnaires.schema.responses import Matrix, Responses
 from questionnaires.schema.upgrades import Data, Format
 from questionnaires.translating import gettext as _
 
-from ..engine.core.arrays import Ints, Progress, ignore_progress
+from ..engine.core.arrays import Floats, Ints, Progress, ignore_progress
 from ..engine.core.questioning import Rule
 from ..engine.quiz.fitted import FittedQuiz, QuizSettings, fit_quiz, tune_quiz
 from ..engine.quiz.scoring import Scorer
+from ..engine.quiz.shift import ClassMarks
 from .data import read_questions
 from .marking import Marked, Marker
 from .protocol import FitOptions, Model, NoResponses
@@ -98,8 +99,13 @@ class QuizModel(Marker, Model[Marked]):
             return marked
         belief = self.fitted.scorer.believe(encoded)
         low, high = belief.interval
-        chances = self.fitted.scorer.knowledge.chances(encoded)
-        return replace(marked, predicted=belief.score, low=low, high=high, chances=chances)
+        return replace(marked, predicted=belief.score, low=low, high=high)
+
+    def chances(self, marks: Ints) -> Floats:
+        return self.fitted.scorer.knowledge.chances(marks) if self.rule.stops_early else super().chances(marks)
+
+    def class_marks(self, marks: Ints) -> ClassMarks:
+        return ClassMarks(self.fitted.estimates.irt, self.skill_members, marks, self.chances(marks))
 
     def predictor(self, seed: int = 0) -> Scorer:
         return replace(self.fitted.scorer, seed=seed)

@@ -2,6 +2,8 @@
 
 from questionnaires.translating import gettext as _
 
+from ..engine.mixture.aims import AimRun
+from ..engine.mixture.dryrun import DryRun
 from ..engine.mixture.fitted import FittedMixture
 from ..engine.mixture.search import SMALLEST_SHARE
 from ..engine.mixture.stability import RESAMPLES
@@ -10,13 +12,17 @@ from ..engine.quiz.fitted import FittedQuiz
 
 def summarise_mixture(fitted: FittedMixture) -> str:
     dry_run, missing = fitted.validation.dry_run, fitted.validation.missing_rows
-    if fitted.profiles == 1:
+    if fitted.profiles == 1 and fitted.rule.goal is None:
         return _("There is only one profile, so every question is asked.")
     if missing:
         return _(
             "Every question is asked: it takes about %(count)d more complete responses "
             "to show that stopping early is safe."
         ) % {"count": -(-missing // 10) * 10}
+    if fitted.rule.goal and (
+        run := next((run for run in fitted.validation.aims if run.aim == fitted.stopping.aim), None)
+    ):
+        return _summarise_aim(run, len(fitted.mixture.sizes), dry_run)
     if dry_run is None:
         return _("The raw posterior decides the stop. There are too few responses to check how often it is right.")
     sentence = _("About %(asked)d of %(all)d questions; the same profile as the full form for %(agreed)d in 100.") % {
@@ -32,6 +38,18 @@ def summarise_mixture(fitted: FittedMixture) -> str:
             "claimed": round(100 * dry_run.told_claimed)
         }
     return sentence
+
+
+def _summarise_aim(run: AimRun, questions: int, dry_run: DryRun | None) -> str:
+    sentence = _("About %(asked)d of %(all)d questions; %(sure)d in 100 scores are then as precise as you asked.") % {
+        "asked": round(run.asked),
+        "all": questions,
+        "sure": round(100 * sum(run.precise) / len(run.precise)),
+    }
+    if dry_run is None or not run.told:
+        return sentence
+    message = _("%(told)d in 100 students are told a profile, and for %(agreed)d in 100 of them it is the full form’s.")
+    return f"{sentence} " + message % {"told": round(100 * run.told), "agreed": round(100 * dry_run.told_agreement)}
 
 
 def summarise_quiz(fitted: FittedQuiz, questions: int) -> str:
@@ -69,9 +87,16 @@ def methods_paragraph(fitted: FittedMixture) -> str:
         if fitted.confidence_kind == "calibrated"
         else "the posterior probability of the leading profile"
     )
+    conditions = [f"{stop} exceeded {fitted.rule.threshold:.2f}"] if fitted.rule.needs_confidence else []
+    ways = ["by expected Kullback–Leibler divergence"] if fitted.rule.needs_confidence else []
+    if fitted.rule.goal:
+        conditions.insert(0, "every subscale score’s 90% interval was within the chosen precision")
+        ways.insert(0, "to lower the variance of the subscale scores")
+    if fitted.rule.draws:
+        ways.insert(0, "one at random from each subscale" if fitted.subscales.count else "one at random")
     return (
-        f"{text} Items were presented adaptively in EDUFORM, by expected Kullback–Leibler divergence, and respondents "
-        f"could stop once {stop} exceeded {fitted.rule.threshold:.2f}. In five-fold cross-validation on "
+        f"{text} Items were presented adaptively in EDUFORM, {' and then '.join(ways)}, and respondents "
+        f"could stop once {' and '.join(conditions)}. In five-fold cross-validation on "
         f"{run.rows} full forms this took {run.asked:.1f} items on average and gave the full form’s profile in "
         f"{run.told_agreement:.1%} of the cases that were given one "
         f"(95% CI {run.interval[0]:.1%} to {run.interval[1]:.1%})."

@@ -8,9 +8,11 @@ from questionnaires.schema.definition import Part, Question
 
 from ..engine.core.arrays import Floats, softmax
 from ..engine.mixture.categorical import Mixture
-from ..engine.mixture.fitted import FittedMixture, Stopping
+from ..engine.mixture.fitted import FittedMixture
+from ..engine.mixture.stopping import Stopping
 from ..engine.mixture.validation import Validation, rows_needed
-from .mixture import MixtureModel, number_subscales
+from .mixture import MixtureModel
+from .scoring import describe_subscales
 
 # How far a profile's members are taken to stray on a scale, as a share of its length; and how many
 # times as likely the typical option of a choice is as any other.
@@ -25,7 +27,7 @@ def theory_model(part: Part, typical: Sequence[Mapping[str, str]]) -> MixtureMod
         table[:, j, : sizes[j]] = [_distribution(question, answers.get(question.code)) for answers in typical]
     mixture = Mixture(np.full(len(typical), 1 / len(typical)), table, sizes)
     unchecked = Validation(mixture, None, rows_needed(Stopping.threshold))
-    subscales = number_subscales(part.modelled)
+    subscales = describe_subscales(part.modelled)
     return MixtureModel(
         part.modelled, FittedMixture(mixture=mixture, validation=unchecked, subscales=subscales, from_theory=True)
     )

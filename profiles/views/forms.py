@@ -12,12 +12,14 @@ from questionnaires.models import Origin, Questionnaire
 from questionnaires.schema.definition import Part, Question, fold
 
 from ..engine.core.questioning import LONGEST_FORM
-from ..engine.mixture.fitted import Stopping
 from ..engine.mixture.search import DEFAULT_PROFILES
+from ..engine.mixture.stopping import Stopping
 from ..families.mixture import MixtureModel
 from ..families.protocol import LONGEST_EXPLANATION, LONGEST_NAME, FitOptions, Words
 from ..models import StoredModel
 from ..training import usable_attempts
+
+AIM_NAMES = {"profile": _("Each student’s profile"), "scores": _("Each student’s scores"), "both": _("Both")}
 
 
 class FitForm(forms.Form):
@@ -52,6 +54,19 @@ class FitForm(forms.Form):
 
 
 class StoppingForm(forms.Form):
+    aim = forms.ChoiceField(
+        label=_("What this part is for"), choices=AIM_NAMES.items(), widget=forms.RadioSelect, required=False
+    )
+    precision = forms.FloatField(
+        label=_("A score is sure enough when it is known to within this many points"),
+        help_text=_(
+            "Either way, for nine students in ten. Leave it empty for a tenth of the scale: 0.4 on 1 to 5. "
+            "A score that is less sure is not shown to the student, and no filter picks them out by it."
+        ),
+        min_value=0.01,
+        max_value=1000,
+        required=False,
+    )
     threshold = forms.IntegerField(
         label=_("Offer the stop above this confidence, in percent"),
         help_text=_(
@@ -80,23 +95,29 @@ class StoppingForm(forms.Form):
     def __init__(self, data: Any, *, model: MixtureModel) -> None:
         super().__init__(data, initial=asdict(model.settings) | {"threshold": round(100 * model.settings.threshold)})
         self.questions = len(model.questions)
-        self.subscales = Counter(question.subscale for question in model.questions if question.subscale)
+        self.subscales = Counter(question.counts_towards for question in model.questions if question.counts_towards)
         if not self.subscales:
-            del self.fields["per_subscale"]
+            del self.fields["per_subscale"], self.fields["aim"], self.fields["precision"]
+        elif model.profiles == 1:
+            self.fields["aim"].choices = [("profile", _("Ask everything")), ("scores", AIM_NAMES["scores"])]  # type: ignore[attr-defined]
+            del self.fields["threshold"], self.fields["confidence"]
 
     def clean(self) -> None:
         if self.errors:
             return
-        chosen = self.stopping
-        if chosen.minimum > self.questions:
+        minimum, maximum = self.cleaned_data["minimum"], self.cleaned_data["maximum"]
+        if minimum > self.questions:
             self.add_error("minimum", _("The part has only %(count)d questions.") % {"count": self.questions})
-        least = max(chosen.minimum, sum(min(chosen.per_subscale, size) for size in self.subscales.values()))
-        if chosen.maximum and chosen.maximum < least:
+        least = max(minimum, sum(min(self.cleaned_data["per_subscale"], size) for size in self.subscales.values()))
+        if maximum and maximum < least:
             self.add_error("maximum", _("Your minimums need at least %(count)d questions.") % {"count": least})
 
     @property
     def stopping(self) -> Stopping:
-        return Stopping(**self.cleaned_data | {"threshold": self.cleaned_data["threshold"] / 100})
+        given = {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+        if "threshold" in given:
+            given["threshold"] /= 100
+        return Stopping(**given)
 
 
 class NamingForm(forms.Form):

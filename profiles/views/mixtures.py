@@ -53,7 +53,7 @@ def show_dry_run(request: HttpRequest, stored: StoredModel, model: MixtureModel)
     form = StoppingForm(request.POST if request.method == "POST" else None, model=model)
     if form.is_valid() and (started := start_tuning(stored, form, form.stopping)):
         return started
-    return render_model(request, stored, "profiles/dry_run.html", form=form, **dry_run_context(model))
+    return render_model(request, stored, "profiles/dry_run.html", form=form, **dry_run_context(stored, model))
 
 
 @require_POST

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from django.utils import timezone
+from msgspec import structs
 
 from ..guide import Advice, Guide, Standing
 from ..guiding import guides
-from ..models import Attempt, Origin, Showing
-from ..schema.attempts import Action, Event, Place, Route, ServedPage, Told
+from ..models import Attempt, Origin, Showing, SubscaleAdvice
+from ..schema.attempts import Action, Event, Place, Route, ScoreResult, ServedPage, Told
 from ..schema.definition import Definition, Part, Question
 
 # An attempt's log ends at this many events for each question, which no real student comes near.
@@ -34,6 +36,7 @@ class Journey:
         self.definition = definition or attempt.round.definition
         self.parts = self.definition.parts
         self._guides: dict[str, Guide] = {}
+        self._scores: dict[str, list[ScoreResult]] = {}  # asked for only once the answers are final
 
     @property
     def place(self) -> Place:
@@ -44,8 +47,7 @@ class Journey:
 
     def guide(self, part: Part) -> Guide:
         if part.code not in self._guides:
-            seed = int(self.attempt.id[:8] or "0", 16)
-            self._guides[part.code] = guides().load(self.state.routes[part.code].asking, part, seed=seed)
+            self._guides[part.code] = guides().load(self.state.routes[part.code].asking, part, seed=self.attempt.seed)
         return self._guides[part.code]
 
     def is_test(self, part_index: int) -> bool:
@@ -94,6 +96,21 @@ class Journey:
         standing = self.guide(part).describe(self.state.answers)
         return standing if standing and standing.confirmed else None
 
+    def shown_scores(self, part: Part) -> list[ScoreResult]:
+        """Those that the round and the teacher's advice allow. One that is not sure is only named."""
+        if self.attempt.round.show_profile == Showing.NEVER or not part.subscales:
+            return []
+        if part.code not in self._scores:
+            hidden = {name for name, advice in self.advice.items() if not advice.is_shown}
+            scores = self.guide(part).score(self.state.answers)
+            self._scores[part.code] = [score for score in scores if score.subscale not in hidden]
+        return self._scores[part.code]
+
+    @cached_property
+    def advice(self) -> dict[str, SubscaleAdvice]:
+        found = SubscaleAdvice.objects.filter(questionnaire_id=self.attempt.round.questionnaire_id)
+        return {advice.subscale: advice for advice in found}
+
     def begin(self, *, in_full: bool = False) -> None:
         """Settle how each part is asked, and serve the first page."""
         round_ = self.attempt.round
@@ -126,7 +143,10 @@ class Journey:
         """The one way in which an attempt ends. Each part's result is kept in the words that are told."""
         self.attempt.finished_at = timezone.now()
         for part in self.parts:
-            self.state.routes[part.code].result = self._tell(part)
+            told, scores = self._tell(part), tuple(score for score in self.shown_scores(part) if score.is_sure)
+            if scores:
+                told = structs.replace(told or Told(answered=0), scores=scores)
+            self.state.routes[part.code].result = told
 
     def _allowed_action(self, submission: Submission) -> Action:
         if self.is_test(submission.place.part):

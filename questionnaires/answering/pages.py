@@ -78,27 +78,6 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
     }
 
 
-def result_context(journey: Journey) -> dict[str, Any]:
-    results = []
-    for part in journey.parts:
-        if standing := journey.shown_standing(part):
-            chance = next((each.probability for each in standing.chances if each.number == standing.profile), 0)
-            told = journey.state.routes[part.code].result
-            results.append(
-                {
-                    "part": part,
-                    "standing": standing,
-                    "answered": told and told.answered,
-                    "chance": min(int(100 * chance), 99),
-                }
-            )
-    return {
-        "results": results,
-        "has_profiles": any(part.modelled for part in journey.parts),
-        "part_count": len(journey.parts),
-    }
-
-
 def _is_looking(journey: Journey, place: Place) -> bool:
     log = journey.state.log
     if journey.is_practice(place.part):

@@ -13,8 +13,9 @@ from ..models import Attempt, Questionnaire, Round
 from ..schema.attempts import AttemptState, read_state, write_state
 from .forms import PageForm
 from .journey import Journey
-from .pages import page_context, result_context
+from .pages import page_context
 from .rendering import render_student
+from .report import report_context
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -30,7 +31,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
             journey.begin()
         refused = _turn_page(request, journey) if carried else None
         if journey.attempt.finished_at:
-            return render_student(request, "result", context | result_context(journey))
+            return render_student(request, "result", context | report_context(journey))
         context |= {"address": request.path, "carried": _pack(journey.state, questionnaire)}
         return render_student(request, "page", context | page_context(journey, journey.place, refused))
 

@@ -1,11 +1,14 @@
 """Committing pages, so that a retry counts once and nothing is overwritten."""
 
 import hashlib
+import secrets
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from ..models import Attempt, Round
+from ..tabulating import derive
 from .journey import Journey, Submission
 
 # How long a repeat of the finishing POST, a double click, still gets the result. No GET ever does.
@@ -32,10 +35,14 @@ def save_page(journey: Journey, submission: Submission, *, fingerprint: str) -> 
     journey.submit(submission)
     attempt.revision += 1
     attempt.last_post = fingerprint
-    saved = unchanged.update(
-        state=attempt.state, finished_at=attempt.finished_at, revision=attempt.revision, last_post=fingerprint
-    )
-    return saved == 1
+    changes = {"state": attempt.state, "revision": attempt.revision, "last_post": fingerprint}
+    if attempt.finished_at is None:
+        return unchanged.update(**changes) == 1
+    derived = derive(attempt.round, [attempt])
+    with transaction.atomic():
+        if saved := unchanged.update(**changes, finished_at=attempt.finished_at) == 1:
+            derived.store()
+    return saved
 
 
 def is_repeat(attempt: Attempt, fingerprint: str) -> bool:
@@ -45,3 +52,14 @@ def is_repeat(attempt: Attempt, fingerprint: str) -> bool:
 
 def forget_last_post(attempt: Attempt) -> None:
     Attempt.objects.finished().filter(pk=attempt.pk).update(last_post="")
+
+
+def issue_ticket(attempt: Attempt) -> str:
+    """For seeing a finished attempt's report once. An address with a spent one shows nothing."""
+    ticket = secrets.token_hex(15)
+    Attempt.objects.finished().filter(pk=attempt.pk).update(last_post=f"t:{ticket}")
+    return ticket
+
+
+def spend_ticket(attempt: Attempt, ticket: str) -> bool:
+    return Attempt.objects.finished().filter(pk=attempt.pk, last_post=f"t:{ticket}").update(last_post="") == 1

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from ..codes import ALPHABET, read_code, spell_number
+from ..codes import ALPHABET, TOKEN_LENGTH, read_code, spell_number, to_token
 from ..errors import InputError, Throttled
 from ..models import Attempt, Round, Seat
 from ..throttling import Allowance
 from .journey import Journey
-from .saving import digest, find_attempt
+from .saving import digest, find_attempt, issue_ticket
 
-# The token is the attempt's address and its resume code: 79 random bits.
-TOKEN_LENGTH = 16
 # An open link stops letting people in while the disk has less room than this.
 LEAST_FREE_BYTES = 200 * 2**20
 
@@ -76,8 +75,25 @@ def _find_seat(round_: Round, typed: str, address: str) -> Seat:
     raise InputError(_("This code is not on the class list. Check it and try again."))
 
 
-def resume_attempt(round_: Round, typed: str) -> str:
+def find_by_code(round_: Round, typed: str) -> tuple[Attempt, str] | None:
+    """With its token."""
+    token = to_token(read_code(typed), round_.code_key)
+    attempt = find_attempt(token)
+    return (attempt, token) if attempt and attempt.round_id == round_.pk else None
+
+
+def find_by_token(round_: Round, typed: str) -> tuple[Attempt, str] | None:
+    """Students who began under the first release were given their token for a resume code."""
     attempt = find_attempt(token := read_code(typed))
-    if attempt is None or attempt.round_id != round_.pk:
+    return (attempt, token) if attempt and attempt.round_id == round_.pk else None
+
+
+def resume_attempt(round_: Round, typed: str) -> str:
+    """The address of the page to go on from or, for a finished attempt, of one sight of its report."""
+    if found := find_by_code(round_, typed):
+        attempt, token = found
+        if attempt.finished_at:
+            return reverse("show_report", args=[token, issue_ticket(attempt)])
+    elif not (found := find_by_token(round_, typed)):
         raise InputError(_("No answers have this resume code. Check it and try again."))
-    return token
+    return reverse("resume", args=[found[1]])

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.views.decorators.http import require_POST, require_safe
 
-from ..codes import in_groups
+from ..codes import in_groups, to_resume_code
 from ..errors import InputError, Throttled
 from ..models import Image, Round
 from ..schema.attempts import Place
@@ -17,8 +17,9 @@ from ..throttling import client_address
 from . import saving, starting
 from .forms import PageForm
 from .journey import Journey
-from .pages import page_context, result_context
+from .pages import page_context
 from .rendering import render_student, student_view, wants_fragment
+from .report import report_context
 from .welcome import EntryForm, estimate_minutes
 
 
@@ -27,9 +28,9 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
     round_ = get_object_or_404(Round, slug=slug.lower())
     translation.activate(round_.definition.language)
     context: dict[str, Any] = {"definition": round_.definition, "round": round_}
-    if "resume" in request.POST and round_.takes_answers:
+    if "resume" in request.POST:
         try:
-            return _see_other(reverse("resume", args=[starting.resume_attempt(round_, request.POST["resume"])]))
+            return _see_other(starting.resume_attempt(round_, request.POST["resume"]))
         except InputError as error:
             context |= {"resume_error": str(error), "typed": request.POST["resume"]}
     if not round_.is_open:
@@ -76,6 +77,23 @@ def close_result(request: HttpRequest, token: str) -> HttpResponse:
     return _see_other(reverse("resume", args=[token]))
 
 
+@student_view
+def show_report(request: HttpRequest, token: str, ticket: str) -> HttpResponse:
+    journey = _load(token)
+    if saving.spend_ticket(journey.attempt, ticket):
+        return _show_report(request, token, journey, is_reopened=True)
+    return _see_other(reverse("resume", args=[token]))
+
+
+def _show_report(request: HttpRequest, token: str, journey: Journey, *, is_reopened: bool = False) -> HttpResponse:
+    context = {"token": token, "resume_code": _resume_code(token, journey), "is_reopened": is_reopened}
+    return _show(request, "result", journey, report_context(journey) | context)
+
+
+def _resume_code(token: str, journey: Journey) -> str:
+    return in_groups(to_resume_code(token, journey.attempt.round.code_key))
+
+
 def _load(token: str) -> Journey:
     if attempt := saving.find_attempt(token):
         translation.activate(attempt.round.definition.language)
@@ -106,9 +124,7 @@ def _receive(request: HttpRequest, token: str, journey: Journey, form: PageForm)
 
 def _acknowledge(request: HttpRequest, token: str, journey: Journey) -> HttpResponse:
     if journey.attempt.finished_at:
-        response = _show(
-            request, "result", journey, result_context(journey) | {"token": token, "resume_code": in_groups(token)}
-        )
+        response = _show_report(request, token, journey)
         response["HX-Replace-Url"] = reverse("resume", args=[token])
         return response
     address = _address(token, journey.place)
@@ -130,7 +146,7 @@ def _show_page(
     status: int = 200,
 ) -> HttpResponse:
     context = page_context(journey, place, refused) | {"address": _address(token, place), "refusal": refusal}
-    context["resume_code"] = in_groups(token)
+    context["resume_code"] = _resume_code(token, journey)
     return _show(request, "page", journey, context, status=status)
 
 

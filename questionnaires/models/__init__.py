@@ -1,3 +1,4 @@
+from .advice import SubscaleAdvice
 from .attempts import Attempt
 from .origins import Origin
 from .participants import Participant, Seat
@@ -5,6 +6,7 @@ from .questionnaires import Image, Questionnaire, Role, Share, Version, load_def
 from .rounds import Access, Round, Showing
 from .samples import Sample, Upload, UploadData
 from .strikes import Strike
+from .tabulations import Tabulation, Writing
 
 __all__ = [
     "Access",
@@ -20,8 +22,11 @@ __all__ = [
     "Share",
     "Showing",
     "Strike",
+    "SubscaleAdvice",
+    "Tabulation",
     "Upload",
     "UploadData",
     "Version",
+    "Writing",
     "load_definition",
 ]

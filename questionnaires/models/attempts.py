@@ -66,8 +66,17 @@ class Attempt(models.Model):
 
     objects = AttemptQuerySet.as_manager()
 
+    class Meta:
+        # With it, a round's attempts are counted and listed without reading their states.
+        indexes = [models.Index(fields=["round", "finished_at", "id"], name="attempts_by_finish")]
+
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def seed(self) -> int:
+        """Of its random draws, so that a page is the same when it is worked out again."""
+        return int(self.id[:8] or "0", 16)
 
     @property
     def label(self) -> str:

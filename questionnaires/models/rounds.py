@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ..codes import make_code
+from ..codes import make_code, make_key
 from ..schema.definition import Definition
 from .questionnaires import Questionnaire, Version, load_definition
 
@@ -44,6 +44,7 @@ class Round(models.Model):
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")  # the teacher's, in which students are told the times
+    code_key = models.CharField(max_length=32, default=make_key)  # turns attempts' addresses into resume codes
     sealed = models.BooleanField(default=False)  # closed for good
     created_at = models.DateTimeField(auto_now_add=True)
 

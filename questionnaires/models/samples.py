@@ -2,12 +2,14 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import cached_property
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from ..schema.cells import NO_ANSWER
@@ -49,12 +51,15 @@ class Sample(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("show_sample", args=[self.pk])
+
     def attach(self, questionnaire: Questionnaire) -> None:
         """Save it as answers to the questionnaire's latest version."""
         self.questionnaire, self.version = questionnaire, questionnaire.versions.defer("content").latest("number")
         self.save()
 
-    @property
+    @cached_property
     def definition(self) -> Definition:
         """No version asked these rows, so their questions are read with the wording and keys given to them since."""
         since = self.questionnaire.versions.filter(pk__gte=self.version_id).order_by("-number")

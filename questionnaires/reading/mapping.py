@@ -61,6 +61,7 @@ def match_values(columns: Sequence[tuple[Seen, Question]], orders: Sequence[Sequ
 
 def _match(seen: Seen, scale: Scale, question: Question, *, is_usual: bool) -> ValueMatch:
     named = {read_value(option.code): position for position, option in enumerate(question.options)}
+    named |= {read_value(f"{number:g}"): position for position, number in enumerate(question.label_numbers or ())}
     named |= {read_value(option.label): position for position, option in enumerate(question.options)}
     named.pop("", None)
     # A file's own value labels say more than its codes, which may run the other way.

@@ -32,6 +32,8 @@ def mark(responses: Responses, key_file: NamedFile | None) -> Responses:
     """With the questions' keys, if the file holds chosen options; else with wrong and right as its options."""
     if key_file:
         return replace(responses, questions=_with_keys(responses.questions, key_file))
+    if all(question.key for question in responses.questions):
+        return responses
     columns = []
     for question, answers in zip(responses.questions, responses.answers.T, strict=True):
         labels = [read_value(option.label) for option in question.options]

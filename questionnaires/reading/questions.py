@@ -1,9 +1,11 @@
 """A spreadsheet of questions: a row for each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import InputError
+from ..schema.checking import check_question
 from ..schema.definition import MOST_QUESTIONS, Option, Question, fold, number_options
 from ..schema.kinds import CHOICE, KINDS
 from ..translating import gettext as _
@@ -94,3 +96,27 @@ def _options(text: str, earlier: tuple[Option, ...]) -> tuple[Option, ...]:
     if len(labels) == len(earlier):
         return tuple(Option(option.code, label) for option, label in zip(earlier, labels, strict=True))
     return number_options(labels)
+
+
+def apply_question_rows(questions: Sequence[Question], content: bytes) -> tuple[list[Question], list[str]]:
+    """These questions, as the spreadsheet's rows with their code or wording describe them; and notes."""
+    rows, notes = read_question_rows(content)
+    found = dict(enumerate(questions))
+    places = {fold(question.text): index for index, question in found.items()}
+    places |= {fold(question.code): index for index, question in found.items()}
+    unmatched = []
+    for line, row in rows:
+        index = places.get(fold(row.get("code", "")), places.get(fold(row.get("text", ""))))
+        if index is None:
+            unmatched.append(row.get("code") or row.get("text", ""))
+            continue
+        try:
+            found[index] = build_question(row, found[index])
+            check_question(found[index])
+        except InputError as error:
+            raise InputError(_("Line %(line)d: %(cause)s") % {"line": line, "cause": error}) from error
+    if len(unmatched) == len(rows):
+        raise InputError(_("None of its codes or wordings names a question in the file of responses."))
+    if unmatched:
+        notes.append(_("Questions without a column in the file: %(codes)s.") % {"codes": listed(unmatched)})
+    return list(found.values()), notes

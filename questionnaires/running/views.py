@@ -7,8 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ..access import get_belonging, get_questionnaire, may_edit
 from ..anonymity import smallest_group
-from ..answering.saving import find_attempt
-from ..codes import read_code
+from ..answering.starting import find_by_code, find_by_token
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
 from ..models import Attempt, Round
@@ -116,8 +115,10 @@ def delete_attempt(request: HttpRequest, pk: int) -> HttpResponse:
     if "attempt" in request.POST:
         attempt: Attempt | None = get_named_attempt(round_, request.POST["attempt"])
     else:
-        attempt = find_attempt(read_code(request.POST.get("code", "")))
-    if attempt is None or attempt.round_id != round_.pk:
+        typed = request.POST.get("code", "")
+        found = find_by_code(round_, typed) or find_by_token(round_, typed)
+        attempt = found[0] if found else None
+    if attempt is None:
         messages.error(request, _("No attempt in this round has that resume code."))
         return redirect("change_round", pk)
     if is_confirmed(request):

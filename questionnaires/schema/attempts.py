@@ -58,6 +58,15 @@ class QuizResult(FrozenRecord, frozen=True):
     skills: tuple[SkillResult, ...]
 
 
+class ScoreResult(FrozenRecord, frozen=True):
+    subscale: str
+    value: float
+    low: float  # of the 90% interval, which has no width where nothing is predicted
+    high: float
+    span: tuple[float, float]  # the ends of the scale
+    is_sure: bool  # enough to act on
+
+
 class Told(FrozenRecord, frozen=True):
     """What was known of a part, and in what words the respondent was told: none, if it was not shown."""
 
@@ -67,6 +76,7 @@ class Told(FrozenRecord, frozen=True):
     explanation: str = ""
     probabilities: tuple[float, ...] = ()
     quiz: QuizResult | None = None
+    scores: tuple[ScoreResult, ...] = ()  # those that were shown
 
 
 class ServedPage(Record):

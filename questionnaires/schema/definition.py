@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from .kinds import SCALE, Kind
+from .numbers import numbers_in_codes, numbers_in_labels
 
 MOST_QUESTIONS = 500
 # A code names a column of the exports, beside these and the columns with "__" in their names.
@@ -69,6 +70,21 @@ class Question:
         """Whether its answers say only who got the later question right, and not which option they chose."""
         return self.holds_marks and not later.positions.keys() <= MARK_CODES
 
+    @property
+    def counts_towards(self) -> str:
+        """Its subscale, if it has a say in that score."""
+        return self.subscale if self.ordered and self.modelled and not self.key else ""
+
+    @cached_property
+    def label_numbers(self) -> tuple[float, ...] | None:
+        return numbers_in_labels([option.label for option in self.options]) if self.ordered else None
+
+    @cached_property
+    def values(self) -> tuple[float, ...]:
+        """What each option counts as in a mean: the number in its label, or else its code, or else its place."""
+        places = tuple(map(float, range(1, len(self.options) + 1)))
+        return self.label_numbers or numbers_in_codes(list(self.positions)) or places
+
     @cached_property
     def cells(self) -> dict[str | None, int]:
         return self.kind.encode(self)
@@ -86,6 +102,9 @@ class Part:
     questions: tuple[Question, ...] = ()
     introduction: str = ""
     kind: PartKind = PartKind.SURVEY
+
+    def __hash__(self) -> int:
+        return hash(self.code)  # Caches are keyed by parts, and hashing every question would be slow.
 
     @property
     def is_quiz(self) -> bool:
@@ -106,11 +125,14 @@ class Part:
         return tuple(question for question in self.questions if question.key)
 
     @cached_property
+    def unmarked(self) -> tuple[Question, ...]:
+        """The other questions that have options."""
+        return tuple(question for question in self.questions if question.options and not question.key)
+
+    @cached_property
     def subscales(self) -> dict[str, tuple[Question, ...]]:
         """Each one's questions, by its name. A quiz can have them too, beside the questions that are marked."""
-        counted = [q for q in self.questions if q.subscale and q.ordered and q.modelled and not q.key]
-        names = dict.fromkeys(question.subscale for question in counted)
-        return {name: tuple(question for question in counted if question.subscale == name) for name in names}
+        return group_by_subscale(self.questions)
 
 
 @dataclass(frozen=True)
@@ -119,6 +141,9 @@ class Definition:
     parts: tuple[Part, ...] = ()
     introduction: str = ""
     language: str = "en"
+
+    def __hash__(self) -> int:
+        return hash(self.title)
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
@@ -137,6 +162,10 @@ class Definition:
         """Of its parts and questions, folded."""
         return {fold(code) for code in (*self.by_code, *(part.code for part in self.parts))}
 
+    @property
+    def has_subscales(self) -> bool:
+        return any(part.subscales for part in self.parts)
+
     def find_part(self, code: str) -> Part | None:
         return next((part for part in self.parts if part.code == code), None)
 
@@ -145,6 +174,11 @@ class Definition:
 
 
 MARKS = (Option("0", "wrong"), Option("1", "right"))
+
+
+def group_by_subscale(questions: Sequence[Question]) -> dict[str, tuple[Question, ...]]:
+    names = dict.fromkeys(question.counts_towards for question in questions if question.counts_towards)
+    return {name: tuple(question for question in questions if question.counts_towards == name) for name in names}
 
 
 def number_options(labels: Iterable[str]) -> tuple[Option, ...]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..errors import InputError
 from ..translating import gettext as _
 from .cells import DOES_NOT_APPLY, NOT_APPLICABLE, SKIPPED
+from .numbers import is_plain_number
 
 if TYPE_CHECKING:
     from .definition import Question
@@ -130,7 +131,7 @@ class ChoiceKind(Kind):
         ]
 
     def exports_numbers(self, question: "Question", *, labels: bool) -> bool:
-        return not labels and all(map(_is_plain_number, question.positions))
+        return not labels and all(map(is_plain_number, question.positions))
 
     def export(self, question: "Question", answer: str, *, labels: bool) -> str | int | float:
         if self.exports_numbers(question, labels=labels):
@@ -147,6 +148,15 @@ class ScaleKind(ChoiceKind):
     @property
     def title(self) -> str:
         return _("A scale with my own labels")
+
+    def exports_numbers(self, question: "Question", *, labels: bool) -> bool:
+        return (not labels and question.label_numbers is not None) or super().exports_numbers(question, labels=labels)
+
+    def export(self, question: "Question", answer: str, *, labels: bool) -> str | int | float:
+        if labels or question.label_numbers is None:
+            return super().export(question, answer, labels=labels)
+        number = question.label_numbers[question.positions[answer]]
+        return int(number) if number.is_integer() else number
 
     def layout(self, question: "Question") -> str:
         """A scale of bare numbers fits across a phone; one of words, only across a wider screen."""
@@ -175,11 +185,6 @@ def parse_text(posted: str) -> str:
         message = _("The text has %(length)d characters. Shorten it to %(most)d.")
         raise InputError(message % {"length": len(text), "most": LONGEST_TEXT})
     return text
-
-
-def _is_plain_number(code: str) -> bool:
-    """Whether a spreadsheet would write it back the same."""
-    return len(code) < 10 and code.removeprefix("-").isdecimal() and str(int(code)) == code
 
 
 SCALE, CHOICE, TEXT = ScaleKind(), ChoiceKind(), TextKind()

@@ -51,7 +51,7 @@ class Responses:
         """The chosen options of these questions, with NO_ANSWER whatever the reason for an empty cell."""
         return np.maximum(self.aligned(questions).answers, NO_ANSWER)
 
-    def taking(self, rows: NDArray[np.bool_] | slice) -> "Responses":
+    def taking(self, rows: NDArray[np.bool_] | NDArray[np.integer] | slice) -> "Responses":
         return Responses(self.questions, self.answers[rows], None if self.adaptive is None else self.adaptive[rows])
 
     def aligned(self, questions: Sequence[Question], absent: int = NO_ANSWER) -> "Responses":

@@ -62,6 +62,16 @@ ifAllowed(remember);
 ifAllowed(offerToContinue);
 document.addEventListener("htmx:afterSwap", () => ifAllowed(remember));
 
+function offerToPrint() {
+  const button = document.getElementById("print");
+  if (!button) return;
+  button.hidden = false;
+  button.addEventListener("click", () => window.print());
+}
+
+offerToPrint();
+document.addEventListener("htmx:afterSwap", offerToPrint);
+
 // A page kept in the browser's memory may be the last student's.
 window.addEventListener("pageshow", (event) => {
   if (event.persisted) location.replace(location.href);

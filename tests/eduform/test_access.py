@@ -8,6 +8,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from eduform.accounts import urls as accounts
 from questionnaires.authoring.images import store_image
 from questionnaires.importing.uploads import store_upload
+from questionnaires.schema.definition import Question
+from questionnaires.schema.kinds import TEXT
+from tests import factories
 from tests.student import Student
 
 OK, DENIED, HIDDEN, SIGN_IN = "ok", 403, 404, "sign in"
@@ -24,6 +27,7 @@ RULES = [
     ("welcome", "get", ["slug"], ANYONE),
     ("resume", "get", ["token"], ANYONE),
     ("answer", "get", ["token", "one", "one"], ANYONE),
+    ("show_report", "get", ["token", "spent"], ANYONE),
     ("close_result", "post", ["token"], ANYONE),
     ("check_health", "get", [], ANYONE),
     ("home", "get", [], TEACHERS),
@@ -60,6 +64,7 @@ RULES = [
     ("publish_questionnaire", "post", ["questionnaire"], EDITORS),
     ("share_questionnaire", "post", ["questionnaire"], OWNER),
     ("delete_questionnaire", "post", ["questionnaire"], OWNER),
+    ("edit_advice", "post", ["questionnaire"], EDITORS),
     ("choose_candidate", "post", ["model"], EDITORS),
     ("change_round", "post", ["round"], EDITORS),
     ("seal_round", "post", ["round"], EDITORS),
@@ -72,6 +77,10 @@ RULES = [
     ("print_report", "get", ["round"], READERS),
     ("show_wording", "get", ["round"], READERS),
     ("show_savings", "get", ["round"], READERS),
+    ("show_subscales", "get", ["round"], READERS),
+    ("list_comments", "get", ["round", "question"], READERS),
+    ("list_answers", "get", ["written round", "free text"], READERS),
+    *((name, "get", ["sample"], READERS) for name in ("show_sample", "show_sample_subscales", "compare_sample")),
     ("compare_groups", "get", ["round"], READERS),
     ("list_students", "get", ["round"], READERS),
     ("show_student", "get", ["round", "attempt"], READERS),
@@ -101,9 +110,14 @@ def test_no_url_lacks_a_rule():
 
 
 @pytest.fixture
-def things(owner, adaptive_round):
+def things(owner, adaptive_round, reader, editor):
     questionnaire = adaptive_round.questionnaire
+    written = factories.with_questions(owner.user, Question("why", "Why?", kind=TEXT))
+    for share in questionnaire.shares.all():
+        written.shares.create(user=share.user, role=share.role)
     return {
+        "written round": factories.open_round(written).pk,
+        "free text": "why",
         "one": 1,
         "image": store_image(questionnaire, b"picture"),
         "sample": questionnaire.samples.get().pk,

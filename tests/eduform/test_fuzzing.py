@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from profiles.engine.core.replay import replay
-from profiles.engine.mixture.fitted import Stopping
+from profiles.engine.mixture.stopping import Stopping
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import FitOptions
 from profiles.families.registry import read_model, write_model

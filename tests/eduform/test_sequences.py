@@ -13,9 +13,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from profiles.models import load_model
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.models import load_definition
 from questionnaires.schema.definition import MARKS, Definition, Part, Question, number_options
 from tests import factories
 from tests.student import Student
@@ -34,8 +32,7 @@ class School(RuleBasedStateMachine):
     def __init__(self, client):
         super().__init__()
         self.savepoint = transaction.savepoint()
-        load_definition.cache_clear()
-        load_model.cache_clear()
+        factories.forget_cached_rows()
         self.meanings, self.rng = count(1), np.random.default_rng(0)
         questions = [Question(code, self.new_wording(), number_options(SCALES[0])) for code in CODES[:4]]
         bare = Question("Q5", self.new_wording(), MARKS)

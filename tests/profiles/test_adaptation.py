@@ -103,7 +103,7 @@ def test_a_random_share_gets_the_full_form_and_shows_the_live_agreement(owner, f
     assert 4 < len(full) < 36
     assert all(len(attempt.state.answers) == 24 for attempt in full)
     text = Page(owner.get(f"/rounds/{round_.pk}/check/"), "").text
-    assert f"The group resembles the sample. For the {len(full)} students who were asked in full" in text
+    assert f"No large difference from the sample was found. For the {len(full)} students who were asked in full" in text
 
 
 def test_a_group_unlike_the_sample_gets_a_warning(owner, adaptive_round):

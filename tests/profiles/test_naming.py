@@ -72,7 +72,7 @@ def test_theory_labels_full_forms_without_a_percentage_until_it_is_calibrated(ow
     calibrated = questionnaire.stored_models.get().model.fitted
     np.testing.assert_array_equal(calibrated.mixture.table, stored.model.fitted.mixture.table)
     student = Student(round_)
-    assert "most resemble “Believer” About" in student.finish("3").text
+    assert "most resemble “Believer” How sure is this? About" in student.finish("3").text
     assert len(student.given) < 20
 
 

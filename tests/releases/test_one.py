@@ -25,6 +25,7 @@ FIXTURES = Path(__file__).parent / "one"
 # Exports are rounded to three places or more, and another machine may round the last one the other way.
 TOLERANCE = 1.5e-3
 SECONDS_FOR_A_FIT = 120
+CONFIDENCE = re.compile(r"About (\d+) in 100")
 
 
 def read_fixture(name):
@@ -89,13 +90,21 @@ def comparable(column, cell):
     return float(cell) if re.fullmatch(r"-?\d+(\.\d+)?(e-\d+)?", cell) else cell
 
 
+def is_kept(column, row, address):
+    """What rests on predictions now allows for the class. The release named no model for a quiz's events."""
+    *prefix, name = column.split("__")
+    if name in ("score", "score_se"):
+        return not float(row["__".join([*prefix, "score_se"])] or 0)
+    if name == "mastery":
+        return row[f"{prefix[0]}__ending"] == "all_asked"
+    return name not in ("predicted", "chance") and (row[column] or not (is_model_id(column) and "events" in address))
+
+
 def assert_same_table(found, expected, address):
-    """Later releases may add columns. This one named no model for a quiz's events."""
+    """Later releases may add columns."""
     assert len(found) == len(expected), address
     for number, (found_row, expected_row) in enumerate(zip(found, expected, strict=True), 1):
-        columns = [
-            each for each, cell in expected_row.items() if cell or not (is_model_id(each) and "events" in address)
-        ]
+        columns = [column for column in expected_row if is_kept(column, expected_row, address)]
         now = {column: comparable(column, found_row[column]) for column in columns}
         then = {column: comparable(column, expected_row[column]) for column in columns}
         assert now == pytest.approx(then, abs=TOLERANCE), f"{address}, row {number}"
@@ -111,7 +120,10 @@ def assert_says_in_order(page, phrases):
 
 def assert_ends_as_recorded(student, recorded):
     assert visitors.finish(student, recorded["answers"]) == recorded["pages"]
-    assert_says_in_order(student.page, recorded["told"])
+    assert_says_in_order(student.page, [phrase for phrase in recorded["told"] if not CONFIDENCE.match(phrase)])
+    # The release rounded this one to the nearest, and its bars down. Now both are rounded down.
+    then, now = (list(map(int, CONFIDENCE.findall(text))) for text in (" ".join(recorded["told"]), student.page.text))
+    assert now == pytest.approx(then, abs=1)
 
 
 def assert_image_is_served(client):

@@ -6,7 +6,7 @@ from typing import Any
 
 from eduform.exports.fits import report_mixture, report_quiz, tabulate_candidates
 from profiles.engine.core.questioning import LONGEST_FORM
-from profiles.engine.mixture.fitted import CONFIDENCES, Stopping
+from profiles.engine.mixture.stopping import AIMS, CONFIDENCES, Stopping
 from profiles.engine.quiz.fitted import QuizSettings
 from profiles.engine.quiz.poks import LinkTests
 from profiles.families.mixture import MixtureModel
@@ -16,12 +16,14 @@ from profiles.families.quiz import QuizModel
 from profiles.families.registry import write_model
 from questionnaires.errors import InputError
 from questionnaires.reading.marks import mark, with_skills
+from questionnaires.schema.definition import group_by_subscale
 from questionnaires.schema.responses import Responses
 
 from ..base import bounded, check_outputs, span
 from ..reading import FileCommand, named_file, quiz_inputs
 
-MOST_STARTS = 1000
+MOST_STARTS, LEAST_QUIZ_PRECISION = 1000, 0.5
+STOPPING_OPTIONS = ("threshold", "minimum", "maximum", "confidence", "aim", "draws")
 # Each method's predictor; with none, cross-validation picks.
 QUIZ_METHODS = {"poks": "poks", "best": "best", "quiz": ""}
 
@@ -55,7 +57,7 @@ class Command(FileCommand):
         )
         self.add_quiz_arguments(parser)
         parser.add_argument(
-            "--precision", type=bounded(float, 0.5, 250), help="of a quiz's score, in points either way"
+            "--precision", type=bounded(float, 0.01, 250), help="of a score, in points either way (default: a tenth)"
         )
         parser.add_argument("--variety", type=bounded(int, 1, 20), default=1, help="draw each question from this many")
         for name, default in asdict(LinkTests()).items():
@@ -67,15 +69,22 @@ class Command(FileCommand):
             default=CONFIDENCES[0],
             help="posterior is the mixture's own, which overstates; it is for replicating the paper",
         )
+        parser.add_argument(
+            "--questions", type=Path, metavar="Q", help="a spreadsheet of subscales, reversals, wording and options"
+        )
+        parser.add_argument("--aim", choices=AIMS, default=AIMS[0], help="what selection and the stop serve")
+        parser.add_argument(
+            "--no-draws", dest="draws", action="store_false", help="ask no question at random from each subscale"
+        )
         parser.add_argument("--threshold", type=bounded(float, 0.5, 0.99), default=Stopping().threshold)
         parser.add_argument("--minimum", type=bounded(int, 1, LONGEST_FORM), default=1, help="answers before the stop")
         parser.add_argument("--maximum", type=bounded(int, 1, LONGEST_FORM), help="questions that anyone is asked")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"]], quiz_inputs(options))
-        stopping = Stopping(**{key: options[key] for key in ("threshold", "minimum", "maximum", "confidence")})
-        if stopping.minimum > (stopping.maximum or stopping.minimum):
-            raise InputError(f"--minimum is {stopping.minimum}, which is above --maximum, {stopping.maximum}.")
+        if options["minimum"] > (options["maximum"] or options["minimum"]):
+            raise InputError(f"--minimum is {options['minimum']}, which is above --maximum, {options['maximum']}.")
+        stopping = Stopping(**{key: options[key] for key in STOPPING_OPTIONS})
         search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
         if options["method"] in QUIZ_METHODS and (stopping, search) != (Stopping(), FitOptions(seed=search.seed)):
             raise InputError(f"--method {options['method']} fits a quiz, which takes no options about profiles.")
@@ -85,7 +94,9 @@ class Command(FileCommand):
         if options["method"] in QUIZ_METHODS:
             result = report_quiz(model := self.fit_quiz(responses, search, options))
         else:
-            result = report_mixture(model := self.fit_mixture(responses, search, stopping))
+            result = report_mixture(
+                model := self.fit_mixture(responses, search, replace(stopping, precision=options["precision"]))
+            )
         options["out"].write_text(json.dumps(write_model(model)), encoding="utf-8")
         return result
 
@@ -93,10 +104,14 @@ class Command(FileCommand):
         questions = responses.questions
         if stopping.minimum > len(questions):
             raise InputError(f"--minimum is {stopping.minimum}, but there are {len(questions)} questions.")
+        if stopping.aim != "profile" and not group_by_subscale(questions):
+            raise InputError(f"--aim {stopping.aim} needs subscales. Give them with --questions.")
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(questions)} questions.")
         return MixtureModel.fit(questions, [responses], search, stopping, self.progress("Fitting"))
 
     def fit_quiz(self, responses: Responses, search: FitOptions, options: dict[str, Any]) -> QuizModel:
+        if (options["precision"] or LEAST_QUIZ_PRECISION) < LEAST_QUIZ_PRECISION:
+            raise InputError(f"A quiz's --precision must be at least {LEAST_QUIZ_PRECISION}.")
         responses = mark(responses, named_file(options["key"]))
         if qmatrix := named_file(options["qmatrix"]):
             responses = with_skills(responses, qmatrix)

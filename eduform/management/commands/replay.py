@@ -3,11 +3,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from eduform.exports.replays import REPLAYS
+from eduform.exports.replays import REPLAYS, ReplayedMixture
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import Model
 from profiles.families.registry import read_model
 from questionnaires.errors import InputError
+from questionnaires.schema.definition import group_by_subscale
 
 from ..base import bounded, check_outputs, read_bytes, write_rows
 from ..reading import FileCommand
@@ -30,20 +31,30 @@ class Command(FileCommand):
             metavar="P.csv",
             help="write each expected option position at the stop",
         )
+        parser.add_argument("--scores", type=Path, metavar="S.csv", help="write each subscale's score and interval")
+        parser.add_argument("--seed", type=bounded(int, 0, 2**63 - 1), default=0, help="of the drawn questions")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
-        check_outputs([options["out"], options["predictions"]], [options["model"], options["file"]])
+        check_outputs([options["out"], options["predictions"], options["scores"]], [options["model"], options["file"]])
         model = _read_model(options["model"])
+        if options["scores"] and not (isinstance(model, MixtureModel) and group_by_subscale(model.questions)):
+            raise InputError("--scores needs a model with subscales. Give them to `fit` with --questions.")
         if isinstance(model, MixtureModel):
             self.warn(model, options["threshold"])
         reading = self.read(options, onto=model.questions)
         replayed = REPLAYS[type(model)](
-            model, reading.responses(), threshold=options["threshold"], longest_chunk=LONGEST_CHUNK[options["chunk"]]
+            model,
+            reading.responses(),
+            threshold=options["threshold"],
+            longest_chunk=LONGEST_CHUNK[options["chunk"]],
+            seed=options["seed"],
         )
         if options["out"]:
             write_rows(options["out"], replayed.rows())
         if options["predictions"]:
             write_rows(options["predictions"], replayed.predictions(reading.headers))
+        if options["scores"] and isinstance(replayed, ReplayedMixture):
+            write_rows(options["scores"], replayed.scores())
         return replayed.figures()
 
     def warn(self, model: MixtureModel, threshold: float | None) -> None:
@@ -58,7 +69,13 @@ class Command(FileCommand):
         text = "{rows} respondents got {asked:.1f} of {questions} questions on {pages:.1f} pages, on average."
         if result["full_rows"]:
             text += "\nFor the {full_rows} full forms: mean confidence {confidence:.3f}, agreement {agreement:.3f}."
-        return text.format(**result)
+        lines = [text.format(**result)]
+        for name, each in result["subscales"].items():
+            figures = (
+                "too few were asked" if each["mean"] is None else "{mean:.2f} ({low:.2f} to {high:.2f})".format(**each)
+            )
+            lines.append(f"{name}: {figures}")
+        return "\n".join(lines)
 
 
 def _read_model(path: Path) -> Model[Any]:

@@ -13,7 +13,8 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from profiles.jobs import requeue_stalled_fits
-from questionnaires.models import Access, Attempt, Upload
+from questionnaires.models import Access, Attempt, Round, Upload
+from questionnaires.tabulating import catch_up
 from questionnaires.throttling import forget_old_strikes
 
 logger = logging.getLogger(__name__)
@@ -44,10 +45,13 @@ def _sweep_forever() -> None:
 
 
 def tidy() -> None:
-    """Remove what has outlived its use."""
+    """Remove what has outlived its use, and make what an upgrade has left to be made."""
     week_ago = timezone.now() - timedelta(days=7)
     Upload.objects.expired().delete()
     Attempt.objects.filter(revision=0, round__access=Access.LINK, started_at__lt=week_ago).delete()
     DBTaskResult.objects.filter(enqueued_at__lt=week_ago, finished_at__isnull=False).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_old_strikes()
+    untabulated = Attempt.objects.finished().filter(tabulation=None).values("round")
+    for round_ in Round.objects.filter(pk__in=untabulated):
+        catch_up(round_)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, Mask
 
 
 class Belief(Protocol):
@@ -37,8 +37,21 @@ class Predictor(Protocol):
     def predict(self, answers: Ints) -> Floats:
         """(N, J, C): a distribution for each question's answer. It means nothing for answered ones."""
 
-    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        """(N,): the variance of the sum of (J, C) option values over the unanswered questions.
 
-        A profile model also takes (S, J, C) values, for several sums at little more cost, and gives (S, N).
-        """
+class GoalProgress(Protocol):
+    @property
+    def met(self) -> Mask:
+        """(N,)"""
+
+    @property
+    def left(self) -> Ints:
+        """(N,): about how many more answers it takes."""
+
+    def gains(self, rows: Ints, chunk: Ints) -> Floats:
+        """As a belief's, and zero throughout where the chunk will already do."""
+
+
+class Goal(Protocol):
+    """What must be known before the stop, beside the predictor's outcome or in place of it."""
+
+    def progress(self, answers: Ints, unasked: Mask) -> GoalProgress: ...

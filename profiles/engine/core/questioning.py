@@ -1,12 +1,13 @@
 """Which questions come next, and when a respondent may stop. The web page and the replay both run this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .arrays import Floats, Ints, Mask
-from .predictor import Belief, Predictor
+from .predictor import Belief, Goal, GoalProgress, Predictor
 
 NO_QUESTION = -1
 # A page takes a second, third and fourth question while the stop is further away than this many
@@ -26,6 +27,9 @@ class Rule:
     per_subscale: int = 0  # answers from each subscale before the stop
     subscales: tuple[int, ...] = ()  # each question's subscale from 0, or -1
     stops_early: bool = True
+    draws: bool = False  # whether everyone gets a question at random from each subscale, and one from the rest
+    goal: Goal | None = None
+    needs_confidence: bool = True  # else only the goal decides the stop
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 1:
@@ -42,6 +46,12 @@ class Rule:
         """(J, subscales): 1 where the question belongs."""
         return (np.array(self.subscales)[:, None] == np.arange(max(self.subscales) + 1)).astype(float)
 
+    @cached_property
+    def pools(self) -> Mask:
+        """(any, J): what is drawn from: each subscale, and the questions that have none."""
+        subscales = np.array(self.subscales or [-1])
+        return subscales == np.unique(subscales)[:, None]
+
 
 @dataclass(frozen=True, eq=False)
 class Situation:
@@ -55,38 +65,69 @@ class Situation:
     passed: Mask  # (N,): whether they may stop
     certain: Ints  # (N,): how many are to come whatever the answers, unless the respondent leaves
     longest_chunk: int
+    drawn: Floats  # (N, J): the lots of the drawn questions that are still to be put, else 0
+    owes: Mask  # (N,): whether a minimum or a draw stands before the stop
+    progress: GoalProgress | None
 
     @cached_property
     def left(self) -> Ints:
         """(N,): the estimated questions to the stop or, once past it, to the end."""
         if (self.certain == self.room).all():
             return self.room
-        confident = self.belief.confidence > self.rule.threshold
-        estimate = np.where(confident, 1, self.belief.questions_left(self.rule.threshold))
+        estimate = np.ones(len(self.room))
+        if self.rule.needs_confidence:
+            confident = self.belief.confidence > self.rule.threshold
+            estimate = np.where(confident, 1, self.belief.questions_left(self.rule.threshold))
+        if self.progress:
+            estimate = np.maximum(estimate, self.progress.left)
         return np.minimum(self.room, np.maximum(self.certain, estimate)).round().astype(int)
 
 
-def assess(predictor: Predictor, rule: Rule, answers: Ints, unasked: Mask, asked: Ints) -> Situation:
-    """`asked` (N,) counts skipped questions too."""
+def draw_lots(seed: int | Sequence[int], rows: int, questions: int) -> Floats:
+    """(N, J), above 0. Of each subscale, a respondent gets the question with their highest lot."""
+    return 1 - np.random.default_rng(seed).random((rows, questions))
+
+
+def assess(
+    predictor: Predictor, rule: Rule, answers: Ints, unasked: Mask, asked: Ints, lots: Floats | None = None
+) -> Situation:
+    """`asked` (N,) counts skipped questions too. A rule that draws needs `lots`."""
     belief, answered = predictor.believe(answers), answers >= 0
     room = unasked.sum(axis=1)
-    owed = np.minimum(room, rule.minimum - answered.sum(axis=1))
+    drawn = _drawn(rule, lots, answered, unasked) if rule.draws and lots is not None else np.zeros(answers.shape)
+    owed = np.maximum(np.minimum(room, rule.minimum - answered.sum(axis=1)), (drawn > 0).sum(axis=1))
     if rule.per_subscale and rule.subscales:
         owed = np.maximum(owed, _shortfall(rule, answered, unasked).sum(axis=1))
-    adapts = rule.stops_early and belief.probabilities.shape[1] > 1
+
+    adapts = rule.stops_early and (belief.probabilities.shape[1] > 1 or rule.goal is not None)
     if adapts and rule.maximum:
         room = np.clip(rule.maximum - asked, 0, room)
-    passed = (belief.confidence > rule.threshold) & (owed <= 0) & answered.any(axis=1) & adapts
-    certain = np.where(passed | (not adapts), room, np.minimum(owed, room)).astype(int)
-    longest = min(rule.longest_chunk, predictor.longest_chunk)
-    return Situation(rule, belief, answered, unasked, room, passed, certain, longest)
+    passed = (owed <= 0) & answered.any(axis=1) & adapts
+    if rule.needs_confidence:
+        passed &= belief.confidence > rule.threshold
+    progress = rule.goal.progress(answers, unasked) if rule.goal and adapts else None
+    if progress:
+        passed &= progress.met
+    return Situation(
+        rule=rule,
+        belief=belief,
+        answered=answered,
+        unasked=unasked,
+        room=room,
+        passed=passed,
+        certain=np.where(passed | (not adapts), room, np.minimum(owed, room)).astype(int),
+        longest_chunk=min(rule.longest_chunk, predictor.longest_chunk),
+        drawn=drawn,
+        owes=owed > 0,
+        progress=progress,
+    )
 
 
 def choose_chunks(situation: Situation, rows: Ints) -> Ints:
     """(len(rows), longest chunk): the next page of each, padded with NO_QUESTION.
 
-    Each question has the largest expected KL divergence given the possible answers to those before it
-    on the page, so that near-duplicates do not share one. Subscales that are short of answers come first.
+    Drawn questions come first, then those that the goal needs. Each other question has the largest expected KL
+    divergence given the possible answers to those before it on the page, so that near-duplicates do not share one.
     """
     rule, answered, unasked = situation.rule, situation.answered[rows], situation.unasked[rows]
     confidence, room = situation.belief.confidence[rows], situation.room[rows]
@@ -94,21 +135,45 @@ def choose_chunks(situation: Situation, rows: Ints) -> Ints:
     certain = np.maximum(situation.certain[rows], np.where(answered.any(axis=1), 1, FIRST_CHUNK))
     chunks = np.full((len(rows), situation.longest_chunk), NO_QUESTION)
     growing, gained = np.flatnonzero(room > 0), np.zeros(len(rows))
+
     for slot in range(situation.longest_chunk):
-        if slot:
-            far = distance > GROWTH[slot - 1] * np.sqrt(gained)
-            growing = growing[((far | (certain > slot)) & (room > slot))[growing]]
+        growing = growing[room[growing] > slot]
         if not len(growing):
             break
-        eligible = unasked[growing]
-        if rule.per_subscale and rule.subscales:
-            wanted = _shortfall(rule, answered[growing], eligible) @ rule.members.T > 0
-            eligible &= wanted | ~wanted.any(axis=1, keepdims=True)
-        gains = np.where(eligible, situation.belief.gains(rows[growing], chunks[growing, :slot]), -np.inf)
-        chunks[growing, slot] = chosen = gains.argmax(axis=1)
-        gained[growing] += np.maximum(gains.max(axis=1), 0)
+        chunk, eligible = chunks[growing, :slot], _eligible(rule, answered[growing], unasked[growing])
+        merits = situation.drawn[rows[growing]] * unasked[growing]
+        if situation.progress:
+            merits = situation.progress.gains(rows[growing], chunk) * eligible
+        is_settled = merits.any(axis=1)
+
+        is_far = distance > GROWTH[slot - 1] * np.sqrt(gained) if slot else np.ones(len(rows), dtype=bool)
+        wants_more = (is_far & rule.needs_confidence) | (certain > slot) | (slot == 0)
+        is_free = ~is_settled & wants_more[growing]
+        if is_free.any():
+            gains = situation.belief.gains(rows[growing[is_free]], chunk[is_free])
+            merits[is_free] = gains = np.where(eligible[is_free], gains, -np.inf)
+            gained[growing[is_free]] += np.maximum(gains.max(axis=1), 0)
+        growing, chosen = growing[is_settled | is_free], merits[is_settled | is_free].argmax(axis=1)
+        chunks[growing, slot] = chosen
         answered[growing, chosen], unasked[growing, chosen] = True, False
     return chunks
+
+
+def _drawn(rule: Rule, lots: Floats, answered: Mask, unasked: Mask) -> Floats:
+    """A drawn question that was skipped gives way to the next. At most half of a maximum goes on draws."""
+    entries = (lots * (answered | unasked))[:, None] * rule.pools
+    winners = np.sort(entries.max(axis=2), axis=1)[:, ::-1]
+    if rule.maximum:
+        winners = winners[:, : rule.maximum // 2]
+    return lots * (unasked & (lots[:, None] == winners[:, :, None]).any(axis=1))
+
+
+def _eligible(rule: Rule, answered: Mask, unasked: Mask) -> Mask:
+    """Subscales that are short of answers come first."""
+    if not (rule.per_subscale and rule.subscales):
+        return unasked
+    wanted = _shortfall(rule, answered, unasked) @ rule.members.T > 0
+    return unasked & (wanted | ~wanted.any(axis=1, keepdims=True))
 
 
 def _shortfall(rule: Rule, answered: Mask, unasked: Mask) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import MISSING, Floats, Ints, Mask, row_blocks
 from .predictor import Predictor
-from .questioning import NO_QUESTION, Rule, Situation, assess, choose_chunks
+from .questioning import NO_QUESTION, Rule, Situation, assess, choose_chunks, draw_lots
 
 # Shown each page's rows and where they stand.
 Watcher = Callable[[Ints, Situation], None]
@@ -34,7 +34,7 @@ class Replay:
         return self.probabilities.max(axis=1)
 
 
-def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | None = None) -> Replay:
+def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | None = None, *, seed: int = 0) -> Replay:
     """Everyone stops as soon as they may. A question without a recorded answer is never offered."""
     rows = len(recorded)
     answers = np.full_like(recorded, MISSING)
@@ -48,18 +48,19 @@ def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | No
     )
     for block in row_blocks(rows, 1, 250):
         going: Ints = np.arange(rows)[block]
+        lots = draw_lots([seed, block.start], len(going), recorded.shape[1])
         while len(going):
-            going = _turn_page(predictor, rule, recorded, result, going, watch)
+            going = _turn_page(predictor, rule, recorded, result, going, lots[going - block.start], watch)
     return result
 
 
 def _turn_page(
-    predictor: Predictor, rule: Rule, recorded: Ints, result: Replay, going: Ints, watch: Watcher | None
+    predictor: Predictor, rule: Rule, recorded: Ints, result: Replay, going: Ints, lots: Floats, watch: Watcher | None
 ) -> Ints:
     """Serve one page to everyone who needs one, and return who that was."""
     answers = result.answers[going]
     asked = (answers >= 0).sum(axis=1)
-    situation = assess(predictor, rule, answers, (answers < 0) & (recorded[going] >= 0), asked)
+    situation = assess(predictor, rule, answers, (answers < 0) & (recorded[going] >= 0), asked, lots)
     if watch:
         watch(going, situation)
     result.passed[going] = situation.passed

@@ -46,9 +46,6 @@ class Calibrated:
         share = self.calibration.factor_share
         return share * self.forecast.factors.predict(answers) + (1 - share) * self.forecast.mixture.predict(answers)
 
-    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        return self.forecast.factors.sum_variance(answers, values)
-
 
 @dataclass(frozen=True, eq=False)
 class CalibratedBelief:

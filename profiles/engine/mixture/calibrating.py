@@ -26,6 +26,7 @@ class Paths:
     known: Ints  # (T,): how many answers
     truth: Ints  # (T,): the full form's profile
     last: Mask  # (T,): whether the respondent's path ends here
+    free: Mask  # (T,): whether nothing but the confidence stands before the stop
 
     @property
     def starts(self) -> Ints:
@@ -36,25 +37,27 @@ class Paths:
 
     def stops(self, confidence: Floats, threshold: float) -> Ints:
         """Each respondent's first state past the threshold, or their last."""
-        candidates = np.flatnonzero(((confidence > threshold) & (self.known > 0)) | self.last)
+        candidates = np.flatnonzero(((confidence > threshold) & (self.known > 0) & self.free) | self.last)
         return candidates[np.searchsorted(candidates, self.starts)]
 
 
-def explore(predictor: Predictor, recorded: Ints, truth: Ints, threshold: float) -> Paths:
+def explore(predictor: Predictor, recorded: Ints, truth: Ints, rule: Rule, seed: int = 0) -> Paths:
     """Replay one question at a time, and on past the threshold, so that any calibration can be tried."""
-    seen: list[tuple[Ints, Ints, Floats]] = []
+    seen: list[tuple[Ints, Ints, Floats, Mask]] = []
 
     def watch(rows: Ints, situation: Situation) -> None:
         belief = situation.belief
         terms = belief.evidence if isinstance(belief, CalibratedBelief) else safe_log(belief.probabilities)[..., None]
-        seen.append((rows, situation.answered.sum(axis=1), terms.astype(np.float32)))
+        seen.append((rows, situation.answered.sum(axis=1), terms.astype(np.float32), ~situation.owes))
 
     # The raw posterior has to claim far more before it agrees as often.
-    doubt = (1 - threshold) / (2.5 if isinstance(predictor, Calibrated) else 40)
-    replay(predictor, Rule(1 - doubt, longest_chunk=1), recorded, watch)
-    rows, known, terms = (np.concatenate(column) for column in zip(*seen, strict=True))
+    doubt = (1 - rule.threshold) / (2.5 if isinstance(predictor, Calibrated) else 40)
+    exploring = Rule(1 - doubt, longest_chunk=1, subscales=rule.subscales, draws=rule.draws)
+    replay(predictor, exploring, recorded, watch, seed=seed)
+    rows, known, terms, free = (np.concatenate(column) for column in zip(*seen, strict=True))
     order = np.lexsort((known, rows))
-    return Paths(terms[order], known[order], truth[rows[order]], np.append(np.diff(rows[order]) > 0, True))
+    last = np.append(np.diff(rows[order]) > 0, True)
+    return Paths(terms[order], known[order], truth[rows[order]], last, free[order])
 
 
 def learn_pooling(paths: Paths, threshold: float) -> tuple[float, ...]:

@@ -58,12 +58,12 @@ class Mixture:
     def predict(self, answers: Ints) -> Floats:
         return np.tensordot(self.posterior(answers), self.table, axes=1)
 
-    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        posterior, unknown, values = self.posterior(answers), answers < 0, values[..., None, :, :]
-        means = (self.table * values).sum(axis=-1)
-        within = unknown @ ((self.table * values**2).sum(axis=-1) - means**2).mT
-        totals = unknown @ means.mT
-        return np.maximum((posterior * (within + totals**2)).sum(axis=-1) - (posterior * totals).sum(axis=-1) ** 2, 0)
+    def moments(self) -> tuple[Floats, Floats]:
+        """The mean (J,) and the covariance (J, J) of the options' positions."""
+        steps = np.arange(self.table.shape[2])
+        means = self.table @ steps
+        mean, within = self.weights @ means, self.weights @ (self.table @ steps**2 - means**2)
+        return mean, ((means - mean).T * self.weights) @ (means - mean) + np.diag(within)
 
     def believe(self, answers: Ints) -> "MixtureBelief":
         return MixtureBelief(self, answers, self.posterior(answers))

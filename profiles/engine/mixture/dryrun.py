@@ -9,6 +9,7 @@ from ..core.arrays import MISSING, Floats, Ints, join_records, softmax, wilson_i
 from ..core.predictor import Predictor
 from ..core.questioning import Rule, Situation
 from ..core.replay import Replay, replay
+from ..scores.normal import Normal
 from .calibrated import Calibrated
 from .calibrating import Paths
 from .categorical import Mixture
@@ -25,7 +26,7 @@ class DryRun:
     agreement: float
     claimed: float
     passed: float  # the share that passed the threshold
-    capped: float  # the share that the maximum ended without passing it
+    capped: float  # the share that the maximum, or a stop for the scores, ended without passing it
     told_agreement: float  # among all but those, and so among those who are told a profile
     told_claimed: float
     histogram: Sequence[int]  # respondents, by the number of questions from 0
@@ -57,6 +58,8 @@ class Trial:
     recorded: Ints
     paths: Paths
     examples: Ints  # some of the rows that the model has seen
+    normal: Normal
+    seed: int = 0
 
     @property
     def pooling(self) -> Sequence[float]:
@@ -83,7 +86,7 @@ def serve(trial: Trial, rule: Rule) -> tuple[Replay, Pages]:
         going = ~situation.passed & (situation.room > 0)
         shown.append([column[going] for column in (*columns, situation.room, situation.left)])
 
-    result = replay(trial.predictor, rule, trial.recorded, watch)
+    result = replay(trial.predictor, rule, trial.recorded, watch, seed=trial.seed)
     rows, confidence, known, room, estimate = map(np.concatenate, zip(*shown, strict=True))
     return result, Pages(confidence, known, room, estimate, result.asked[rows] - known)
 
@@ -103,6 +106,8 @@ def summarise(
     questions = result.answers.shape[1]
     lengths = np.unique(np.geomspace(1, questions, CURVE_POINTS).round().astype(int))
     agreed, capped = result.profile == truth, ~result.passed & (result.asked == (rule.maximum or -1))
+    if rule.goal:
+        capped = result.confidence <= rule.threshold
     told = ~capped | capped.all()
     explained, hits, hits_by_guessing = _prediction_quality(pairs)
     return DryRun(

@@ -36,7 +36,7 @@ class Coded:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Optimum:
     mixture: Mixture
     best_starts: int  # how many starts were seen to reach this optimum
 
@@ -55,7 +55,7 @@ def encode(answers: Ints, sizes: Ints) -> Coded:
 
 def estimate(
     coded: Coded, profiles: int, *, starts: int, prior: float, seed: int, progress: Progress = ignore_progress
-) -> Estimate:
+) -> Optimum:
     """The best mixture from random starts. The weaker ones are dropped after each heat."""
     rng = np.random.default_rng([seed, profiles])
     logs = _random_starts(coded, profiles, starts if profiles > 1 else 1, prior, rng)
@@ -73,7 +73,7 @@ def estimate(
     best = objective.max()
     reached = int((np.append(objective, dropped) > best - max(SAME_OPTIMUM, -best * SAME_OPTIMUM_SHARE)).sum())
     mixture = _to_mixture(logs[objective.argmax()], coded.sizes).ordered()
-    return Estimate(mixture, reached if profiles > 1 else starts)
+    return Optimum(mixture, reached if profiles > 1 else starts)
 
 
 def _heat(coded: Coded, logs: Floats, prior: float) -> tuple[Floats, Floats]:

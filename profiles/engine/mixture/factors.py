@@ -75,12 +75,14 @@ class Factors:
         shares = np.maximum(self.marginals + shift, LEAST_SHARE * self.marginals)
         return shares / shares.sum(axis=2, keepdims=True)
 
-    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        slopes, unknown = np.einsum("...jc,jcd->...jd", values, self.loadings), answers < 0
-        variances = (self.marginals * values**2).sum(axis=-1) - (self.marginals * values).sum(axis=-1) ** 2
-        noise = np.maximum(variances - (slopes**2).sum(axis=-1), LEAST_NOISE * variances)
-        shared = unknown @ slopes
-        return (shared * (self.covariance(~unknown) @ shared[..., None])[..., 0]).sum(axis=-1) + noise @ unknown.T
+    def moments(self) -> tuple[Floats, Floats]:
+        """The mean (J,) and the covariance (J, J) of the options' positions."""
+        steps = np.arange(self.marginals.shape[1])
+        mean, slopes = self.marginals @ steps, steps @ self.loadings
+        variances = self.marginals @ steps**2 - mean**2
+        return mean, slopes @ slopes.T + np.diag(
+            np.maximum(variances - (slopes**2).sum(axis=1), LEAST_NOISE * variances)
+        )
 
 
 def fit_factors(answers: Ints, sizes: Ints) -> Factors:

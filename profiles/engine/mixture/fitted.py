@@ -1,6 +1,6 @@
 """A mixture with all that is known of it: how it was found, when students may stop, and whether that is safe."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,36 +8,16 @@ import numpy as np
 from ..core.arrays import Floats, Ints, Mask, join_records, row_blocks
 from ..core.predictor import Predictor
 from ..core.questioning import Rule
+from ..scores.figures import Reference
+from ..scores.normal import LEAST_VARIANCE, Normal
+from ..scores.subscales import Subscales
+from .calibrated import Calibrated
 from .categorical import Mixture
 from .search import CLEAR, Candidate
+from .stopping import Stopping
 from .validation import Validation, is_full
 
-CONFIDENCES = ("calibrated", "posterior")
 TIE = 1e-9
-
-
-@dataclass(frozen=True)
-class Stopping:
-    """What the teacher decides about the stop."""
-
-    threshold: float = 0.8
-    minimum: int = 1
-    maximum: int | None = None
-    per_subscale: int = 0
-    confidence: str = CONFIDENCES[0]
-
-    @property
-    def calibrates(self) -> bool:
-        return self.confidence == "calibrated"
-
-    def rule(self, subscales: tuple[int, ...]) -> Rule:
-        return Rule(
-            threshold=self.threshold,
-            minimum=self.minimum,
-            maximum=self.maximum,
-            per_subscale=self.per_subscale,
-            subscales=subscales,
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +35,8 @@ class Verdicts:
 class FittedMixture:
     mixture: Mixture
     validation: Validation
-    stopping: Stopping = Stopping()
-    subscales: tuple[int, ...] = ()  # each question's, from 0, or -1
+    subscales: Subscales
+    stopping: Stopping = field(default_factory=Stopping)
     candidates: tuple[Candidate, ...] = ()
     rows: int = 0
     prior: float = 0
@@ -88,15 +68,25 @@ class FittedMixture:
 
     @cached_property
     def rule(self) -> Rule:
-        is_safe = self.profiles > 1 and not self.validation.missing_rows
-        return replace(self.stopping.rule(self.subscales), stops_early=is_safe)
+        rule = self.stopping.rule(self.subscales, self.reference.normal, self.reference.spread, profiles=self.profiles)
+        has_an_aim = self.profiles > 1 or rule.goal is not None
+        return replace(rule, stops_early=has_an_aim and not self.validation.missing_rows)
+
+    @cached_property
+    def reference(self) -> Reference:
+        """Without a covariance of its own, it takes the one that its factors or its profiles imply."""
+        if (normal := self.validation.normal) is None:
+            source = self.predictor.forecast.factors if isinstance(self.predictor, Calibrated) else self.mixture
+            mean, covariance = source.moments()
+            normal = Normal(mean, covariance + LEAST_VARIANCE * np.eye(len(mean)))
+        return Reference(normal, self.mixture.weights, self.mixture.table, self.validation.spread)
 
     def judge(self, answers: Ints) -> Verdicts:
         return join_records([self._judge(answers[block]) for block in row_blocks(len(answers), 1, 250)])
 
     def _judge(self, answers: Ints) -> Verdicts:
-        probabilities = self.predictor.believe(answers).probabilities
         posterior = self.mixture.posterior(answers)
+        probabilities = self._believe(answers, posterior)
         profile, full = probabilities.argmax(axis=1), is_full(answers)
         clarity = posterior[np.arange(len(profile)), profile]
         confident = (probabilities.max(axis=1) > self.rule.threshold) & (answers >= 0).any(axis=1)
@@ -108,3 +98,12 @@ class FittedMixture:
         # A confidence that could not be checked vouches for nothing short of the full form.
         clear = np.where(full, clear_in_full, confident & self.rule.stops_early)
         return Verdicts(probabilities, posterior, profile, full, clear)
+
+    def _believe(self, answers: Ints, posterior: Floats) -> Floats:
+        """A complete form leaves nothing to forecast, which spares most of the work on a large sample."""
+        if not isinstance(self.predictor, Calibrated):
+            return posterior
+        probabilities, has_gaps = np.eye(self.profiles)[posterior.argmax(axis=1)], (answers < 0).any(axis=1)
+        if has_gaps.any():
+            probabilities[has_gaps] = self.predictor.believe(answers[has_gaps]).probabilities
+        return probabilities

@@ -93,7 +93,7 @@ def search_profiles(
     return Search(mixture, chosen, tuple(fit[0] for fit in fits), len(answers))
 
 
-def _assess(found: em.Estimate, answers: Ints, starts: int, prior: float) -> Candidate:
+def _assess(found: em.Optimum, answers: Ints, starts: int, prior: float) -> Candidate:
     mixture, rows = found.mixture, len(answers)
     scores = mixture.scores(answers)
     posterior = softmax(scores)

@@ -7,14 +7,19 @@ import numpy as np
 
 from ..core.arrays import Ints, Mask, Progress, ignore_progress, join_records
 from ..core.predictor import Predictor
-from ..core.questioning import Rule
+from ..core.replay import Replay
+from ..scores.normal import Normal, fit_normal
+from ..scores.students import DEFAULT_SPREAD
+from ..scores.subscales import Subscales
 from . import em
+from .aims import AimRun, measure_spread, serve_aim, try_aims
 from .calibrated import Calibrated, Calibration, expected_left
 from .calibrating import compare_predictions, explore, learn_pace, learn_pooling
 from .categorical import Mixture
 from .dryrun import DryRun, Pages, Trial, serve, summarise
 from .factors import fit_factors
 from .forecast import Forecast
+from .stopping import Stopping
 
 FOLDS = 5
 EXAMPLES = 48  # training rows on which a fold chooses its fixed short form
@@ -35,6 +40,9 @@ class Validation:
     predictor: Predictor
     dry_run: DryRun | None
     missing_rows: int  # about how many more full forms it takes to show that stopping early is safe
+    normal: Normal | None = None
+    spread: float = DEFAULT_SPREAD  # the half-width of a score's interval, in its standard deviations
+    aims: tuple[AimRun, ...] = ()
 
 
 def is_full(answers: Ints) -> Mask:
@@ -49,10 +57,10 @@ def rows_needed(threshold: float) -> int:
 def validate(
     mixture: Mixture,
     answers: Ints,
-    rule: Rule,
+    stopping: Stopping,
+    subscales: Subscales,
     *,
     adaptive: Mask | None = None,
-    calibrate: bool = True,
     prior: float | None,
     seed: int,
     progress: Progress = ignore_progress,
@@ -60,41 +68,42 @@ def validate(
     """Rows marked `adaptive` had their questions chosen for them. They count towards each fold's mixture,
     as they did towards this one, and towards nothing else. A prior of None says that the mixture was not
     estimated from these rows, so every fold keeps it."""
-    if mixture.profiles == 1:
+    if mixture.profiles == 1 and not subscales.count:
         return Validation(mixture, None, 0)
+    calibrate, threshold = stopping.calibrates and mixture.profiles > 1, stopping.threshold
     rng = np.random.default_rng(seed)
     unbiased = np.ones(len(answers), dtype=bool) if adaptive is None else ~adaptive
     kept = rng.permutation(np.flatnonzero((answers >= 0).any(axis=1)))
     kept = np.concatenate([kept[unbiased[kept]][:MOST_FITTED], kept[~unbiased[kept]][:MOST_FITTED]])
     answers, unbiased = answers[kept], unbiased[kept]
     full = np.flatnonzero(unbiased & is_full(answers))
-    missing = max(0, rows_needed(rule.threshold) - len(full)) if calibrate else 0
-    predictor = _predictor(mixture, answers[unbiased], calibrate)
+    is_checked = calibrate or stopping.aim != "profile"
+    missing = max(0, rows_needed(threshold) - len(full)) if is_checked else 0
+    predictor, normal = _predictor(mixture, answers[unbiased], calibrate), fit_normal(answers[unbiased], mixture.sizes)
     if len(full) < FEWEST_FOR_DRY_RUN:
-        return Validation(predictor, None, missing)
+        return Validation(predictor, None, missing, normal)
 
-    tested = full[: min(MOST_REPLAYED, max(rows_needed(rule.threshold), MOST_REPLAYED_CELLS // answers.shape[1]))]
+    tested = full[: min(MOST_REPLAYED, max(rows_needed(threshold), MOST_REPLAYED_CELLS // answers.shape[1]))]
+    for_profile = replace(stopping, aim="profile").rule(subscales, normal, DEFAULT_SPREAD, profiles=mixture.profiles)
     trials = []
     for fold in range(FOLDS):
         progress(0.6 * fold / FOLDS)
         training, recorded = np.delete(np.arange(len(answers)), tested[fold::FOLDS]), answers[tested[fold::FOLDS]]
         own = mixture if prior is None else _refit(mixture, answers[training], prior, seed)
-        rival = _predictor(own, answers[training[unbiased[training]]], calibrate)
+        in_full = answers[training[unbiased[training]]]
+        rival = _predictor(own, in_full, calibrate)
+        explored = recorded if mixture.profiles > 1 else recorded[:1]
+        paths = explore(rival, explored, own.classify(explored), for_profile, seed=fold)
         trials.append(
-            Trial(
-                rival,
-                own,
-                recorded,
-                explore(rival, recorded, own.classify(recorded), rule.threshold),
-                answers[training[:EXAMPLES]],
-            )
+            Trial(rival, own, recorded, paths, answers[training[:EXAMPLES]], fit_normal(in_full, own.sizes), fold)
         )
     progress(0.6)
-    predictor, report = _calibrate_and_try(predictor, mixture, trials, replace(rule, stops_early=True), rng)
+
+    validation = _try(Validation(predictor, None, missing, normal), mixture, trials, stopping, subscales, rng)
     progress(1)
-    if calibrate and not missing and not _holds(report, rule.threshold):
-        missing = len(full)
-    return Validation(predictor, report, missing)
+    if calibrate and not missing and validation.dry_run and not _holds(validation.dry_run, threshold):
+        return replace(validation, missing_rows=len(full))
+    return validation
 
 
 def _holds(report: DryRun, threshold: float) -> bool:
@@ -121,17 +130,35 @@ def _predictor(mixture: Mixture, answers: Ints, calibrate: bool) -> Predictor:
     return Calibrated(Forecast(mixture, fit_factors(answers, mixture.sizes)), calibration)
 
 
-def _calibrate_and_try(
-    predictor: Predictor, mixture: Mixture, trials: list[Trial], rule: Rule, rng: np.random.Generator
-) -> tuple[Predictor, DryRun]:
+def _try(
+    untried: Validation,
+    mixture: Mixture,
+    trials: list[Trial],
+    stopping: Stopping,
+    subscales: Subscales,
+    rng: np.random.Generator,
+) -> Validation:
     """The predictor is calibrated on all folds. Each fold is tried under what the others alone gave."""
+    predictor, spread, for_scores = untried.predictor, DEFAULT_SPREAD, stopping.aim != "profile" and subscales.count
     if isinstance(predictor, Calibrated):
-        calibration, trials = _cross_calibrate(trials, rule.threshold, rng)
-    replays, pages = map(list, zip(*(serve(trial, rule) for trial in trials), strict=True))
+        calibration, trials = _cross_calibrate(trials, stopping.threshold, rng)
+    if for_scores:
+        # Where the stop comes depends on the spread, so a first replay measures it.
+        spread = measure_spread(trials, serve_aim(trials, stopping, subscales, spread), subscales)
+    rules = [stopping.rule(subscales, trial.normal, spread, profiles=mixture.profiles) for trial in trials]
+    replays: list[Replay]
+    replays, pages = map(list, zip(*map(serve, trials, rules), strict=True))
     if isinstance(predictor, Calibrated):
-        pace, pages = _cross_pace(pages, rule.threshold)
-        predictor = replace(predictor, calibration=replace(calibration, pace=pace))
-    return predictor, summarise(mixture, trials, replays, join_records(pages), rule, rng)
+        if not for_scores:
+            pace, pages = _cross_pace(pages, stopping.threshold)
+            calibration = replace(calibration, pace=pace)
+        predictor = replace(predictor, calibration=calibration)
+    if subscales.count and not for_scores:
+        spread = measure_spread(trials, replays, subscales)
+
+    dry_run = summarise(mixture, trials, replays, join_records(pages), rules[0], rng) if mixture.profiles > 1 else None
+    aims = try_aims(trials, replays, stopping, subscales, spread) if subscales.count else ()
+    return replace(untried, predictor=predictor, dry_run=dry_run, spread=spread, aims=aims)
 
 
 def _others(fold: int) -> list[int]:

@@ -45,11 +45,11 @@ class Scorer:
         chances = self.knowledge.chances(answers)
         return np.stack([1 - chances, chances], axis=2)
 
-    def sum_variance(self, answers: Ints, values: Floats) -> Floats:
-        weighted = self.irt.posterior(answers)
-        slopes = (answers < 0) * (values[:, 1] - values[:, 0])
-        totals = slopes @ self.irt.table.T
-        within = slopes**2 @ (self.irt.table * (1 - self.irt.table)).T
+    def score_variance(self, answers: Ints) -> Floats:
+        """(N,): of the number right among the unanswered questions."""
+        weighted, unknown = self.irt.posterior(answers), answers < 0
+        totals = unknown @ self.irt.table.T
+        within = unknown @ (self.irt.table * (1 - self.irt.table)).T
         return np.maximum((weighted * (totals**2 + within)).sum(axis=1) - (weighted * totals).sum(axis=1) ** 2, 0)
 
 
@@ -60,7 +60,7 @@ class ScoreBelief:
 
     @cached_property
     def deviation(self) -> Floats:
-        return np.sqrt(self.scorer.sum_variance(self.marks, np.tile([0.0, 1.0], (self.marks.shape[1], 1))))
+        return np.sqrt(self.scorer.score_variance(self.marks))
 
     @cached_property
     def score(self) -> Floats:

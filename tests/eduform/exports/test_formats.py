@@ -74,7 +74,7 @@ def test_text_cannot_run_and_numbers_stay_numbers(owner):
 def test_predictions_never_stand_in_an_answers_column(owner, answered):
     long = fetch(owner, f"/rounds/{answered.pk}/long.csv")
     assert (long.answer.notna() == (long.state == "answered")).all()
-    assert (long.predicted.notna() == (long.state != "answered")).all()
+    assert (long.predicted.notna() == (long.state == "not_asked")).all()
     assert set(long.state) == {"answered", "skipped", "not_asked"}
     assert long[["version", "model", "p1"]].notna().all(axis=None)
 

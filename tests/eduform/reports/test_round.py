@@ -9,7 +9,7 @@ def test_the_spread_counts_finished_attempts_and_keeps_the_unclear_apart(owner, 
         Student(adaptive_round).finish(choice)
     Student(adaptive_round).send(choose="3")
     Student(adaptive_round)
-    bars = spread_profiles(load_respondents(adaptive_round))[0].bars
+    bars = spread_profiles(load_respondents(adaptive_round).of(adaptive_round.definition.parts[0]))[0].bars
     assert [(bar.name, bar.count) for bar in bars] == [("Low", 2), ("High", 1), ("", 1)]
     assert "Finished 4 Unfinished 1" in Page(owner.get(adaptive_round.get_absolute_url()), "").text
 

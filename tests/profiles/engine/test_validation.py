@@ -6,10 +6,11 @@ import pytest
 from benchmarks.generations import simulate
 from profiles.engine import api
 from profiles.engine.core.replay import replay
-from profiles.engine.mixture.fitted import Stopping
 from profiles.engine.mixture.monitoring import find_drift
+from profiles.engine.mixture.stopping import Stopping
 from profiles.families.mixture import MixtureModel
 from profiles.families.registry import read_model, write_model
+from profiles.families.scoring import describe_subscales
 from tests.factories import as_responses, correlated_answers
 
 OPTIONS = {"profiles": 5, "starts": 4}
@@ -22,7 +23,7 @@ def sample():
 
 @pytest.fixture(scope="module")
 def model(sample):
-    return api.fit(sample.answers, **OPTIONS)
+    return api.fit(sample.answers, subscales=describe_subscales(sample.questions), **OPTIONS)
 
 
 @pytest.fixture(scope="module")

@@ -41,7 +41,8 @@ def test_the_page_asks_what_the_replay_asks(adaptive_round):
         student = Student(adaptive_round)
         while student.page.questions and student.page.questions[0].startswith("a"):
             student.send(choose=lambda code, row=row: str(row[model.columns[code]] + 1))
-        order = replay(model.predictor(), model.rule, row[None]).order[0]
+        seed = Attempt.objects.latest("started_at").seed
+        order = replay(model.predictor(), model.rule, row[None], seed=seed).order[0]
         assert list(student.given) == [model.questions[j].code for j in order if j >= 0]
 
 

@@ -21,7 +21,7 @@ def test_a_key_makes_a_quiz_that_keeps_its_subscales(teacher):
     teacher.publish()
     round_ = teacher.open_round()
     assert "Your score: 1 of 1" in Student(round_).finish({"s0": "2", "s1": "3", "q1": "2"}).text
-    assert "Calm Too few full answers to judge its reliability. 2.50" in teacher.get(round_.get_absolute_url()).text
+    assert "Calm 1 3 2.50" in teacher.get(round_.get_absolute_url()).text
     assert teacher.download()[0]["p__calm__score"] == "2.5"
 
 

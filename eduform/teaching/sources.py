@@ -1,0 +1,47 @@
+"""What a page of results is about: a round or an imported sample."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from questionnaires.access import get_belonging
+from questionnaires.anonymity import reason_to_withhold, smallest_group
+from questionnaires.models import Round, Sample
+from questionnaires.running.views import get_round, render_round
+
+View = Callable[..., HttpResponse]
+
+
+def results_view(view: View) -> View:
+    """For a page of answers, which an anonymous round may still be withholding."""
+
+    @require_safe
+    @never_cache
+    @wraps(view)
+    def wrapped(request: HttpRequest, pk: int, of_sample: bool = False, **arguments: Any) -> HttpResponse:
+        source = get_belonging(request, Sample.objects.all(), pk) if of_sample else get_round(request, pk)
+        if reason := withholding(source):
+            return render_source(request, source, "reports/withheld.html", withheld=reason)
+        return view(request, source, **arguments)
+
+    return wrapped
+
+
+def render_source(request: HttpRequest, source: Round | Sample, template: str, **context: Any) -> HttpResponse:
+    if isinstance(source, Round):
+        return render_round(request, source, template, frame="running/base.html", **context)
+    shared = {"frame": "reports/sample.html", "sample": source, "questionnaire": source.questionnaire}
+    return render(request, template, shared | context)
+
+
+def withholding(source: Round | Sample) -> str:
+    return reason_to_withhold(source) if isinstance(source, Round) else ""
+
+
+def fewest_shown(source: Round | Sample) -> int:
+    return smallest_group(source) if isinstance(source, Round) else 1

@@ -1,0 +1,67 @@
+"""How a class differs from the sample.
+
+Its answers are normal with the sample's covariance, around the sample's mean plus a shift. Which questions a
+student gets depends only on answers that were seen, so the likelihood of those is valid, and the shift's
+posterior is normal too.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from .normal import Conditioned, Normal
+from .subscales import Subscales
+
+# The prior's deviations are in quarters of a question's scale, which on five options are steps.
+OF_A_SUBSCALE, OF_AGREEING = 1.0, 0.15
+# The evidence picks one of each: how far single questions stray, and the share of the students' own covariance.
+OF_A_QUESTION, OF_THE_COVARIANCE = (0.12, 0.25, 0.5), (0.1, 0.5)
+# Single questions' shifts have heavy tails, with these degrees of freedom: one may move far while the rest stay.
+TAILS, REWEIGHTINGS = 2, 6
+
+
+@dataclass(frozen=True, eq=False)
+class Shift:
+    mean: Floats  # (J,), in positions
+    covariance: Floats  # (J, J)
+
+
+def estimate_shift(conditioned: Conditioned, answers: Ints, subscales: Subscales) -> Shift:
+    normal, information = conditioned.normal, conditioned.total
+    pull = conditioned.solve((answers - normal.mean)[:, None])[:, 0].sum(axis=0)
+    quarters = np.maximum(subscales.sizes - 1, 1) / 4
+    directions = _directions(normal, subscales) * quarters
+    common = OF_A_SUBSCALE**2 * directions.T @ directions + OF_AGREEING**2 * np.outer(quarters, quarters)
+
+    def posterior(shared: Floats, own: Floats) -> tuple[Shift, float]:
+        """With the log of the evidence, but for a constant."""
+        prior = shared + np.diag(own)
+        system = np.eye(len(prior)) + prior @ information
+        covariance = np.linalg.solve(system, prior)
+        return Shift(covariance @ pull, covariance), (pull @ covariance @ pull - np.linalg.slogdet(system)[1]) / 2
+
+    priors = [
+        (common + share * normal.covariance, (deviation * quarters) ** 2)
+        for deviation, share in product(OF_A_QUESTION, OF_THE_COVARIANCE)
+    ]
+    shared, usual = max(priors, key=lambda prior: posterior(*prior)[1])
+    own = usual
+    for _ in range(REWEIGHTINGS):
+        shift = posterior(shared, own)[0]
+        strayed = own * (pull - information @ shift.mean)
+        doubt = own - own**2 * (information - information @ shift.covariance @ information).diagonal()
+        own = (TAILS * usual + strayed**2 + doubt) / TAILS
+    return posterior(shared, own)[0]
+
+
+def _directions(normal: Normal, subscales: Subscales) -> Floats:
+    """(any, J): the ways in which a subscale's questions move together. That is as they are keyed and, in case a
+    reversal is missing, also as they go together in the sample."""
+    directions = [np.zeros(len(normal.mean))]
+    for members in subscales.members:
+        keyed, found = np.sign(subscales.slopes) * members, np.zeros(len(members))
+        found[members] = np.sign(np.linalg.eigh(normal.covariance[np.ix_(members, members)])[1][:, -1])
+        directions += [keyed] if abs(keyed @ found) == members.sum() else [keyed, found / 2]
+    return np.array(directions)

@@ -1,0 +1,74 @@
+"""A student's personal report."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..guide import Norm, Standing
+from ..guiding import guides
+from ..models import SubscaleAdvice
+from ..schema.attempts import ScoreResult
+from ..schema.definition import Part
+from .journey import Journey
+
+# A score is about the same as the norm while it is within this share of the scale, or within its interval.
+ABOUT_THE_SAME = 1 / 16
+
+
+@dataclass(frozen=True)
+class ScoreLine:
+    score: ScoreResult
+    level: str  # low, middle or high
+    advice: str
+    norm: Norm | None
+
+    @property
+    def beside_norm(self) -> str:
+        score = self.score
+        margin = ABOUT_THE_SAME * (score.span[1] - score.span[0])
+        if self.norm is None or min(score.low, score.value - margin) <= self.norm.mean <= max(
+            score.high, score.value + margin
+        ):
+            return "same"
+        return "higher" if score.value > self.norm.mean else "lower"
+
+
+@dataclass(frozen=True)
+class PartReport:
+    part: Part
+    standing: Standing | None
+    has_answered: bool
+    lines: list[ScoreLine]
+    unsure: list[str]  # the subscales that too little was asked about
+
+    @property
+    def confidence(self) -> float:
+        chances = self.standing.chances if self.standing else ()
+        return next((each.probability for each in chances if self.standing and each.number == self.standing.profile), 0)
+
+
+def report_context(journey: Journey) -> dict[str, Any]:
+    reports = [_report(journey, part) for part in journey.parts]
+    shown = [report for report in reports if report.standing or report.lines or report.unsure]
+    return {
+        "results": shown,
+        "has_profiles": any(report.standing and not report.standing.quiz for report in shown),
+        "part_count": len(journey.parts),
+    }
+
+
+def _report(journey: Journey, part: Part) -> PartReport:
+    scores, lines = journey.shown_scores(part), []
+    if sure := [score for score in scores if score.is_sure]:
+        norms = guides().norms(journey.attempt.round, journey.state.routes[part.code].asking, part)
+        for score in sure:
+            advice = journey.advice.get(score.subscale) or SubscaleAdvice()
+            level = advice.level(score.value, score.span)
+            lines.append(ScoreLine(score, level, getattr(advice, level), norms.get(score.subscale)))
+    answers = journey.state.answers
+    return PartReport(
+        part=part,
+        standing=journey.shown_standing(part),
+        has_answered=any(answers.get(question.code) in question.positions for question in part.modelled),
+        lines=lines,
+        unsure=[score.subscale for score in scores if not score.is_sure],
+    )

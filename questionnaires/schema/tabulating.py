@@ -1,0 +1,84 @@
+"""Attempts as fixed-width records, which a page can read by the thousand without decoding any."""
+
+from collections.abc import Sequence
+from enum import IntEnum, IntFlag
+from functools import lru_cache
+
+import numpy as np
+
+from .attempts import AttemptState, Route
+from .definition import Definition
+from .responses import Responses, to_responses
+
+ROUTE = np.dtype(
+    [("pin", "<i8"), ("adaptive", "?"), ("profile", "u1"), ("way", "u1"), ("asked", "<u2"), ("seconds", "<f4")]
+)
+LONGEST_TIME = 60_000  # seconds, which half precision still holds
+
+
+class Handled(IntFlag):
+    ASKED = 1
+    SKIPPED = 2
+    CHANGED = 4
+    COMMENTED = 8
+
+
+class Way(IntEnum):
+    STOPPED = 0
+    WENT_ON = 1
+    NO_STOP = 2
+
+
+@lru_cache(maxsize=256)
+def record_type(definition: Definition) -> np.dtype:
+    """A pin and a profile are 0 where there is none. A question's seconds are its share of its page's."""
+    questions = len(definition.questions)
+    return np.dtype(
+        [
+            ("cells", "i1", (len(definition.with_options),)),
+            ("handled", "u1", (questions,)),
+            ("seconds", "<f2", (questions,)),
+            ("routes", ROUTE, (len(definition.parts),)),
+        ]
+    )
+
+
+def tabulate(definition: Definition, states: Sequence[AttemptState]) -> np.ndarray:
+    records = np.zeros(len(states), record_type(definition))
+    records["cells"] = to_responses(definition.with_options, [state.answers for state in states]).answers
+    columns = {code: column for column, code in enumerate(definition.by_code)}
+    for record, state in zip(records, states, strict=True):
+        record["routes"] = [_route(state, part.code) for part in definition.parts]
+        record["handled"], record["seconds"] = _handling(state, columns)
+    return records
+
+
+def recorded_responses(definition: Definition, records: np.ndarray) -> Responses:
+    return Responses(definition.with_options, records["cells"])
+
+
+def _route(state: AttemptState, code: str) -> tuple[int, bool, int, int, int, float]:
+    route = state.routes[code]
+    profile = (route.result.profile if route.result else None) or 0
+    return route.asking.pin or 0, route.asking.adaptive, profile, _way(route), len(state.asked(code)), route.seconds
+
+
+def _way(route: Route) -> Way:
+    if route.went_on:
+        return Way.WENT_ON
+    return Way.STOPPED if route.took_way_out else Way.NO_STOP
+
+
+def _handling(state: AttemptState, columns: dict[str, int]) -> tuple[list[int], list[float]]:
+    handled, seconds = [0] * len(columns), [0.0] * len(columns)
+    asked, skipped, changed, commented = (flag.value for flag in Handled)
+    for route in state.routes.values():
+        for page in route.pages:
+            for code in state.answers.keys() & page.codes:
+                handled[columns[code]] = asked | skipped * (state.answers[code] is None)
+                seconds[columns[code]] = min(page.seconds / len(page.codes), LONGEST_TIME)
+        for code in route.changed:
+            handled[columns[code]] |= changed
+    for code in state.comments:
+        handled[columns[code]] |= commented
+    return handled, seconds
