@@ -11,6 +11,7 @@ from profiles.catalogue import Catalogue, adopt_model, name_profiles
 from profiles.engine.core.arrays import option_mask
 from profiles.engine.mixture.categorical import Mixture
 from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
+from profiles.families.marking import Marker
 from profiles.families.protocol import FitOptions, Words
 from profiles.families.quiz import QuizModel
 from profiles.jobs import run_fit, start_fit
@@ -126,7 +127,8 @@ def quiz_questions(count=16):
 
 @cache
 def small_quiz():
-    return QuizModel(quiz_questions(), fit_quiz(ladder_marks(400, np.random.default_rng(0)), QuizSettings()))
+    marks, skills = ladder_marks(400, np.random.default_rng(0)), Marker(quiz_questions()).skill_members
+    return QuizModel(quiz_questions(), fit_quiz(marks, QuizSettings(), skills=skills))
 
 
 def adopt_quiz(questionnaire, part="p"):

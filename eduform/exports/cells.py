@@ -77,7 +77,7 @@ def expected_cells(batch: Batch, part: Part) -> tuple[Cells, Cells, Cells]:
         return {}, {}, {}
     marker, whole = batch.whole.of(part).marker, batch.whole.of(part).marks
     marks = marker.encode(batch.respondents.given)
-    expected = whole.expect(marks, marker.chances(marks))
+    expected = whole.expect(marks)
     mastery, chances = share_right(expected, marker.skill_members), np.where(marks < 0, expected, np.nan)
     return (
         {"expected_right": numbers(expected.sum(axis=1), 3)},

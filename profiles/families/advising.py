@@ -27,7 +27,7 @@ def advise_adaptively(
     """`columns` are the predictor's questions by code, and `given` (1, J) the answers as it takes them."""
     opening, closing = (OrderedGuide(codes).advise(answers) for codes in _fixed_questions(columns, part))
     unasked = np.array([[code not in answers for code in columns]])
-    lots = draw_lots([seed, 0], *given.shape) if rule.draws else None
+    lots = draw_lots([seed, 0], *given.shape) if rule.pools is not None else None
     situation = assess(predictor, rule, given, unasked, (~unasked).sum(axis=1), lots)
     left, room = int(situation.left[0]) + closing.left, int(situation.room[0])
     if opening.chunk:

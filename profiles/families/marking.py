@@ -51,11 +51,11 @@ class Marker(Judge[Marked]):
             predicted=np.where(unasked, np.nan, right),
             low=right,
             high=right + unasked,
-            chances=self.chances(encoded),
+            chances=np.full(encoded.shape, np.nan),
         )
 
     def class_marks(self, marks: Ints) -> ClassMarks:
-        return ClassMarks(None, self.skill_members, marks, self.chances(marks))
+        return ClassMarks(None, self.skill_members, marks)
 
     @cached_property
     def skills(self) -> list[str]:
@@ -66,10 +66,6 @@ class Marker(Judge[Marked]):
         """(skills, J)"""
         members = [[skill in question.skills for question in self.questions] for skill in self.skills]
         return np.array(members, dtype=bool).reshape(len(self.skills), len(self.questions))
-
-    def chances(self, marks: Ints) -> Floats:
-        """(N, J): of a right answer, for a student like the sample's."""
-        return np.full(marks.shape, np.nan)
 
     def describe(self, answers: Answers, words: Sequence[Words]) -> Standing:
         marked = self.judge(self.encode_one(answers))

@@ -14,7 +14,7 @@ from questionnaires.schema.responses import Matrix, Responses
 from questionnaires.schema.upgrades import Data, Format
 from questionnaires.translating import gettext as _
 
-from ..engine.core.arrays import Floats, Ints, Progress, ignore_progress
+from ..engine.core.arrays import Ints, Progress, ignore_progress
 from ..engine.core.questioning import Rule
 from ..engine.quiz.fitted import FittedQuiz, QuizSettings, fit_quiz, tune_quiz
 from ..engine.quiz.scoring import Scorer
@@ -61,7 +61,11 @@ class QuizModel(Marker, Model[Marked]):
         progress: Progress = ignore_progress,
     ) -> Self:
         marks = _enough(_usable_marks(questions, sources))
-        return cls(questions, fit_quiz(marks, settings, tests=options.link_tests, seed=options.seed, progress=progress))
+        skills = Marker(questions).skill_members
+        fitted = fit_quiz(
+            marks, settings, skills=skills, tests=options.link_tests, seed=options.seed, progress=progress
+        )
+        return cls(questions, fitted)
 
     def tune(
         self,
@@ -77,7 +81,7 @@ class QuizModel(Marker, Model[Marked]):
     @classmethod
     def read(cls, data: Data) -> Self:
         questions = read_questions(data["questions"])
-        return cls(questions, read_fitted(data, len(questions)))
+        return cls(questions, read_fitted(data, Marker(questions).skill_members))
 
     def write(self) -> Data:
         return {"questions": to_data(self.questions), **write_fitted(self.fitted)}
@@ -99,13 +103,12 @@ class QuizModel(Marker, Model[Marked]):
             return marked
         belief = self.fitted.scorer.believe(encoded)
         low, high = belief.interval
-        return replace(marked, predicted=belief.score, low=low, high=high)
-
-    def chances(self, marks: Ints) -> Floats:
-        return self.fitted.scorer.knowledge.chances(marks) if self.rule.stops_early else super().chances(marks)
+        return replace(
+            marked, predicted=belief.score, low=low, high=high, chances=self.fitted.scorer.knowledge.chances(encoded)
+        )
 
     def class_marks(self, marks: Ints) -> ClassMarks:
-        return ClassMarks(self.fitted.estimates.irt, self.skill_members, marks, self.chances(marks))
+        return ClassMarks(self.fitted.estimates.irt if self.rule.stops_early else None, self.skill_members, marks)
 
     def predictor(self, seed: int = 0) -> Scorer:
         return replace(self.fitted.scorer, seed=seed)

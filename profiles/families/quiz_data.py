@@ -7,6 +7,7 @@ import numpy as np
 
 from questionnaires.schema.upgrades import Data
 
+from ..engine.core.arrays import Mask
 from ..engine.quiz.ensemble import Ensemble
 from ..engine.quiz.fitted import PREDICTORS, FittedQuiz, QuizEstimates, QuizSettings
 from ..engine.quiz.irt import Irt
@@ -38,8 +39,8 @@ def write_fitted(fitted: FittedQuiz) -> Data:
     }
 
 
-def read_fitted(data: Data, questions: int) -> FittedQuiz:
-    settings = msgspec.convert(data["settings"], QuizSettings)
+def read_fitted(data: Data, skills: Mask) -> FittedQuiz:
+    settings, questions = msgspec.convert({"draws": False} | data["settings"], QuizSettings), skills.shape[1]
     is_sound = settings.variety >= 1 and settings.points(questions) > 0 and data["spread"] > 0
     if data["predictor"] not in PREDICTORS or not is_sound:
         raise ValueError("its predictor, variety, precision or spread is out of range.")
@@ -48,6 +49,7 @@ def read_fitted(data: Data, questions: int) -> FittedQuiz:
     return FittedQuiz(
         estimates=QuizEstimates(_read_poks(data, questions), _read_ensemble(data, questions), irt),
         rows=int(data["rows"]),
+        skills=skills,
         settings=settings,
         predictor=data["predictor"],
         spread=float(data["spread"]),

@@ -92,7 +92,7 @@ def methods_paragraph(fitted: FittedMixture) -> str:
     if fitted.rule.goal:
         conditions.insert(0, "every subscale score’s 90% interval was within the chosen precision")
         ways.insert(0, "to lower the variance of the subscale scores")
-    if fitted.rule.draws:
+    if fitted.rule.pools is not None:
         ways.insert(0, "one at random from each subscale" if fitted.subscales.count else "one at random")
     return (
         f"{text} Items were presented adaptively in EDUFORM, {' and then '.join(ways)}, and respondents "

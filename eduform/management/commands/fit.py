@@ -74,7 +74,10 @@ class Command(FileCommand):
         )
         parser.add_argument("--aim", choices=AIMS, default=AIMS[0], help="what selection and the stop serve")
         parser.add_argument(
-            "--no-draws", dest="draws", action="store_false", help="ask no question at random from each subscale"
+            "--no-draws",
+            dest="draws",
+            action="store_false",
+            help="ask no question at random from each subscale or skill",
         )
         parser.add_argument("--threshold", type=bounded(float, 0.5, 0.99), default=Stopping().threshold)
         parser.add_argument("--minimum", type=bounded(int, 1, LONGEST_FORM), default=1, help="answers before the stop")
@@ -86,7 +89,10 @@ class Command(FileCommand):
             raise InputError(f"--minimum is {options['minimum']}, which is above --maximum, {options['maximum']}.")
         stopping = Stopping(**{key: options[key] for key in STOPPING_OPTIONS})
         search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
-        if options["method"] in QUIZ_METHODS and (stopping, search) != (Stopping(), FitOptions(seed=search.seed)):
+        if options["method"] in QUIZ_METHODS and (stopping, search) != (
+            Stopping(draws=stopping.draws),
+            FitOptions(seed=search.seed),
+        ):
             raise InputError(f"--method {options['method']} fits a quiz, which takes no options about profiles.")
         responses = self.read(options).responses()
         responses = responses.aligned([question for question in responses.questions if question.modelled])
@@ -116,7 +122,9 @@ class Command(FileCommand):
         if qmatrix := named_file(options["qmatrix"]):
             responses = with_skills(responses, qmatrix)
         search = replace(search, link_tests=LinkTests(**{name: options[name] for name in asdict(LinkTests())}))
-        settings = QuizSettings(options["precision"], QUIZ_METHODS[options["method"]], options["variety"])
+        settings = QuizSettings(
+            options["precision"], QUIZ_METHODS[options["method"]], options["variety"], options["draws"]
+        )
         return QuizModel.fit(responses.questions, [responses], search, settings, self.progress("Fitting"))
 
     def describe(self, result: dict[str, Any]) -> str:

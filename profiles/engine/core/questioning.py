@@ -18,7 +18,7 @@ FIRST_CHUNK = 3
 LONGEST_FORM = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     threshold: float = 0.8
     longest_chunk: int = 4
@@ -27,7 +27,7 @@ class Rule:
     per_subscale: int = 0  # answers from each subscale before the stop
     subscales: tuple[int, ...] = ()  # each question's subscale from 0, or -1
     stops_early: bool = True
-    draws: bool = False  # whether everyone gets a question at random from each subscale, and one from the rest
+    pools: Mask | None = None  # (any, J): everyone gets a question at random from each
     goal: Goal | None = None
     needs_confidence: bool = True  # else only the goal decides the stop
 
@@ -45,12 +45,6 @@ class Rule:
     def members(self) -> Floats:
         """(J, subscales): 1 where the question belongs."""
         return (np.array(self.subscales)[:, None] == np.arange(max(self.subscales) + 1)).astype(float)
-
-    @cached_property
-    def pools(self) -> Mask:
-        """(any, J): what is drawn from: each subscale, and the questions that have none."""
-        subscales = np.array(self.subscales or [-1])
-        return subscales == np.unique(subscales)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +78,7 @@ class Situation:
 
 
 def draw_lots(seed: int | Sequence[int], rows: int, questions: int) -> Floats:
-    """(N, J), above 0. Of each subscale, a respondent gets the question with their highest lot."""
+    """(N, J), above 0. Of each pool, a respondent gets the question with their highest lot."""
     return 1 - np.random.default_rng(seed).random((rows, questions))
 
 
@@ -94,7 +88,7 @@ def assess(
     """`asked` (N,) counts skipped questions too. A rule that draws needs `lots`."""
     belief, answered = predictor.believe(answers), answers >= 0
     room = unasked.sum(axis=1)
-    drawn = _drawn(rule, lots, answered, unasked) if rule.draws and lots is not None else np.zeros(answers.shape)
+    drawn = _drawn(rule, lots, answered, unasked)
     owed = np.maximum(np.minimum(room, rule.minimum - answered.sum(axis=1)), (drawn > 0).sum(axis=1))
     if rule.per_subscale and rule.subscales:
         owed = np.maximum(owed, _shortfall(rule, answered, unasked).sum(axis=1))
@@ -159,8 +153,10 @@ def choose_chunks(situation: Situation, rows: Ints) -> Ints:
     return chunks
 
 
-def _drawn(rule: Rule, lots: Floats, answered: Mask, unasked: Mask) -> Floats:
+def _drawn(rule: Rule, lots: Floats | None, answered: Mask, unasked: Mask) -> Floats:
     """A drawn question that was skipped gives way to the next. At most half of a maximum goes on draws."""
+    if rule.pools is None or lots is None:
+        return np.zeros(unasked.shape)
     entries = (lots * (answered | unasked))[:, None] * rule.pools
     winners = np.sort(entries.max(axis=2), axis=1)[:, ::-1]
     if rule.maximum:

@@ -52,7 +52,7 @@ def explore(predictor: Predictor, recorded: Ints, truth: Ints, rule: Rule, seed:
 
     # The raw posterior has to claim far more before it agrees as often.
     doubt = (1 - rule.threshold) / (2.5 if isinstance(predictor, Calibrated) else 40)
-    exploring = Rule(1 - doubt, longest_chunk=1, subscales=rule.subscales, draws=rule.draws)
+    exploring = Rule(1 - doubt, longest_chunk=1, pools=rule.pools)
     replay(predictor, exploring, recorded, watch, seed=seed)
     rows, known, terms, free = (np.concatenate(column) for column in zip(*seen, strict=True))
     order = np.lexsort((known, rows))

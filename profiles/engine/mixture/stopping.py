@@ -44,7 +44,7 @@ class Stopping:
             maximum=self.maximum,
             per_subscale=self.per_subscale,
             subscales=subscales.index,
-            draws=self.draws and self.calibrates and goal is None,
+            pools=subscales.pools if self.draws and self.calibrates and goal is None else None,
             goal=goal,
             needs_confidence=goal is None or (self.aim == "both" and profiles > 1),
         )

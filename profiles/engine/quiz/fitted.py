@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Ints, Progress, ignore_progress, join_records
+from ..core.arrays import Ints, Mask, Progress, ignore_progress, join_records
 from ..core.questioning import Rule
 from . import study
 from .ensemble import Ensemble, fit_ensemble
@@ -25,6 +25,7 @@ class QuizSettings:
     precision: float | None = None  # in points either way; by default a tenth of the questions
     predictor: str = ""  # by default, the one that cross-validation prefers
     variety: int = 1
+    draws: bool = True  # whether everyone gets a question at random from each skill
 
     def points(self, questions: int) -> float:
         return self.precision or max(1, round(questions / 10))
@@ -44,6 +45,7 @@ class QuizEstimates:
 class FittedQuiz:
     estimates: QuizEstimates
     rows: int
+    skills: Mask | None = None  # (skills, J)
     settings: QuizSettings = QuizSettings()
     predictor: str = PREDICTORS[0]
     spread: float = NORMAL_90
@@ -64,13 +66,18 @@ class FittedQuiz:
 
     @cached_property
     def rule(self) -> Rule:
-        return replace(RULE, stops_early=not self.missing_rows)
+        return replace(RULE, stops_early=not self.missing_rows, pools=None if self.missing_rows else self.pools)
+
+    @property
+    def pools(self) -> Mask | None:
+        return self.skills if self.settings.draws and self.skills is not None and len(self.skills) else None
 
 
 def fit_quiz(
     marks: Ints,
     settings: QuizSettings,
     *,
+    skills: Mask | None = None,
     tests: LinkTests | None = None,
     seed: int = 0,
     progress: Progress = ignore_progress,
@@ -80,7 +87,7 @@ def fit_quiz(
     def estimate(rows: Ints) -> QuizEstimates:
         return QuizEstimates(fit_poks(rows, tests), fit_ensemble(rows, seed), fit_irt(rows[:MOST_FOR_IRT]))
 
-    unchecked = FittedQuiz(estimates=estimate(marks), rows=len(marks), gains={})
+    unchecked = FittedQuiz(estimates=estimate(marks), rows=len(marks), skills=skills, gains={})
     return _check(unchecked, marks, settings, estimate, seed, progress)
 
 
@@ -104,18 +111,22 @@ def _check(
     progress: Progress,
 ) -> FittedQuiz:
     walks: dict[str, list[study.Walks]] = {name: [] for name in PREDICTORS}
+    scorers: dict[str, list[Scorer]] = {name: [] for name in PREDICTORS}
     folds = list(study.split(marks, seed))
     for index, (train, test) in enumerate(folds):
         progress(index / len(folds))
         estimates = estimate(train)
         for name in PREDICTORS:
-            scorer = Scorer(estimates.knowledge(name), estimates.irt, variety=settings.variety)
-            walks[name].append(study.walk(scorer, test))
+            scorers[name].append(Scorer(estimates.knowledge(name), estimates.irt, variety=settings.variety))
+            walks[name].append(study.walk(scorers[name][-1], test))
 
     gains = {name: study.accuracy_gain(study.accuracy_curve(join_records(each))) for name, each in walks.items()}
     predictor = settings.predictor or max(gains, key=gains.__getitem__)
     gains["none"] = study.accuracy_gain(study.cross_validate(marks, without_inference, seed))
-    complete = [_complete(each) for each in walks[predictor]]
+    served = walks[predictor]
+    if (pools := replace(fitted, settings=settings).pools) is not None:
+        served = [study.walk(each, test, pools) for each, (_train, test) in zip(scorers[predictor], folds, strict=True)]
+    complete = [_complete(each) for each in served]
     missing = max(0, FEWEST_TO_STOP_EARLY - sum(len(each.available) for each in complete))
     spread, stops = (NORMAL_90, None) if missing else _calibrate(complete, settings.points(marks.shape[1]))
     return replace(

@@ -25,7 +25,11 @@ class Irt:
         return expit(ABILITIES[:, None] * self.discrimination + self.intercept).clip(1e-9, 1 - 1e-9)
 
     def posterior(self, marks: Ints) -> Floats:
-        return softmax((marks == 1) @ np.log(self.table).T + (marks == 0) @ np.log1p(-self.table).T - ABILITIES**2 / 2)
+        return ability_posterior(self.table, marks)
+
+
+def ability_posterior(table: Floats, marks: Ints) -> Floats:
+    return softmax((marks == 1) @ np.log(table).T + (marks == 0) @ np.log1p(-table).T - ABILITIES**2 / 2)
 
 
 def fit_irt(marks: Ints) -> Irt:

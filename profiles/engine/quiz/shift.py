@@ -1,20 +1,26 @@
 """A class's marks in a quiz, allowing it to differ from the students that the model learnt from.
 
-Each question's log odds in the logistic model get a shift, whose posterior is taken as normal around its mode.
+Each question's log odds in the logistic model get a shift. Besides, a share of the class may have learnt a skill,
+or the whole quiz, whatever their ability, and a share may have lost it. The posterior of all these is taken as
+normal around its mode.
 """
 
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.linalg import block_diag
+from scipy.special import expit
 
 from ..core.arrays import Floats, Ints, Mask
-from ..scores.figures import ALLOWANCE, Means, summarise_columns
-from .irt import ABILITIES, Irt
+from ..scores.figures import Means, summarise_columns
+from .irt import ABILITIES, Irt, ability_posterior
 
-# The prior's deviations: of the class's ability, and in log odds of a skill and of a single question.
-OF_ABILITY, OF_A_SKILL, OF_A_QUESTION = 1.0, 1.5, 0.8
-STEPS = 12
+# The prior's deviations: of the class's ability; in log odds, of a skill and of a question; and of such a share.
+OF_ABILITY, OF_A_SKILL, OF_A_QUESTION, OF_A_SHARE = 1.0, 1.0, 0.8, 0.3
+# One ability is only roughly a class's own structure, so the errors' deviations are widened by this much.
+ALLOWANCE = 1.25
+STEPS, MOST_ROWS = 20, 1000
 
 
 def share_right(expected: Floats, members: Mask) -> Floats:
@@ -24,23 +30,76 @@ def share_right(expected: Floats, members: Mask) -> Floats:
     return np.where(known, np.nan_to_num(expected) @ sets / np.maximum(known, 1), np.nan)
 
 
+@dataclass(frozen=True, eq=False)
+class ShiftedIrt:
+    irt: Irt
+    design: Floats  # (3J, P): from the parameters to each question's shift, rate of learning and rate of losing
+    parameters: Floats  # (P,)
+
+    @cached_property
+    def curves(self) -> tuple[Floats, Floats]:
+        """The chances (abilities, J), and their derivatives (3, abilities, J) by each question's three terms."""
+        shift, learning, losing = (self.design @ self.parameters).reshape(3, -1)
+        usual = expit(ABILITIES[:, None] * self.irt.discrimination + self.irt.intercept + shift)
+        unlearnt, kept = (1 - usual) * np.exp(-learning), np.exp(-losing)
+        table = (kept * (1 - unlearnt)).clip(1e-6, 1 - 1e-6)
+        return table, np.array([kept * unlearnt * usual, kept * unlearnt, -table])
+
+    def abilities(self, marks: Ints) -> tuple[Floats, Floats]:
+        """(N, abilities) each: the posterior, and weights that give a curve's move with one deviation of ability."""
+        posterior = ability_posterior(self.curves[0], marks)
+        centred = ABILITIES - (posterior @ ABILITIES)[:, None]
+        return posterior, posterior * centred / np.sqrt((posterior * centred**2).sum(axis=1, keepdims=True) + 1e-9)
+
+    def pulls(self, marks: Ints, weights: Floats) -> Floats:
+        """(N, P): the derivatives of each row's log-likelihood at a known ability, summed with these weights."""
+        table, slopes = self.curves
+        terms = weights @ (slopes / table) * (marks == 1) - weights @ (slopes / (1 - table)) * (marks == 0)
+        return np.hstack(list(terms)) @ self.design
+
+    def gradient_and_information(self, marks: Ints) -> tuple[Floats, Floats]:
+        """The information is what known abilities would give, less what goes on finding them out."""
+        (table, slopes), (posterior, moves) = self.curves, self.abilities(marks)
+        blocks = np.einsum("aj,kaj,laj->klj", posterior.T @ (marks >= 0) / (table * (1 - table)), slopes, slopes)
+        known = self.design.T @ np.block([[np.diag(block) for block in row] for row in blocks]) @ self.design
+        spent = self.pulls(marks, moves)
+        strengths, axes = np.linalg.eigh(known - spent.T @ spent)
+        return self.pulls(marks, posterior).sum(axis=0), axes * np.maximum(strengths, 0) @ axes.T
+
+
+def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
+    """With the parameters' covariance. These are Newton steps that keep the shares from falling below zero."""
+    count, sets = marks.shape[1], np.vstack([skills, np.ones(marks.shape[1])])
+    of_shifts = OF_ABILITY**2 * np.outer(irt.discrimination, irt.discrimination) + OF_A_QUESTION**2 * np.eye(count)
+    of_shifts += OF_A_SKILL**2 * sets[:-1].T @ sets[:-1]
+    precision = np.linalg.inv(block_diag(of_shifts, OF_A_SHARE**2 * np.eye(2 * len(sets))))
+    least = np.where(np.arange(len(precision)) < count, -np.inf, 0)
+    model = ShiftedIrt(irt, block_diag(np.eye(count), sets.T, sets.T), np.zeros(len(precision)))
+    for _ in range(STEPS):
+        gradient, information = model.gradient_and_information(marks)
+        gradient, curvature = gradient - precision @ model.parameters, information + precision
+        is_free, step = (model.parameters > least) | (gradient > 0), np.zeros(len(gradient))
+        step[is_free] = np.linalg.solve(curvature[np.ix_(is_free, is_free)], gradient[is_free])
+        model = replace(model, parameters=np.maximum(model.parameters + step / max(1, np.abs(step).max()), least))
+        if np.abs(step).max() < 0.01:
+            break
+    return model, np.linalg.inv(curvature)
+
+
 class ClassMarks:
-    """`chances` (N, J) are predictions for students like the sample, and NaN where there are none."""
+    """Without a model, nothing is predicted."""
 
-    def __init__(self, irt: Irt | None, skills: Mask, marks: Ints, chances: Floats) -> None:
-        self.irt, self.marks, self.skills = irt, marks, skills
-        self.unasked = (marks < 0) & ~np.isnan(chances)
-        self.shift, self.doubt = np.zeros(marks.shape[1]), np.zeros((marks.shape[1],) * 2)
-        if irt and self.unasked.any():
-            self._estimate(irt)
-        self.expected = self.expect(marks, chances)
+    def __init__(self, irt: Irt | None, skills: Mask, marks: Ints) -> None:
+        self.irt, self.skills, self.marks = irt, skills, marks
+        self.unasked = (marks < 0) & (irt is not None)
+        self.expected = self.expect(marks)
 
-    def expect(self, marks: Ints, chances: Floats) -> Floats:
+    def expect(self, marks: Ints) -> Floats:
         """(N, J): the mark, or else its chance for a member of this class."""
-        if self.irt and self.shift.any():
-            moved, usual = (each.posterior(marks) @ each.table for each in (self._shifted(self.irt), self.irt))
-            chances = expit(logit(chances.clip(1e-4, 1 - 1e-4)) + logit(moved) - logit(usual))
-        return np.where(marks >= 0, marks, chances)
+        if self.irt is None or (marks >= 0).all():
+            return np.where(marks >= 0, marks, np.nan)
+        table = self._shifted[0].curves[0]
+        return np.where(marks >= 0, marks, ability_posterior(table, marks) @ table)
 
     def means(self, members: Mask) -> Means:
         """For each of (any, J) sets of questions, the mean share of them that is right."""
@@ -53,42 +112,21 @@ class ClassMarks:
             values, ~np.isnan(values), errors, unexplained, asked, real.sum(axis=0), predicted.sum(axis=0)
         )
 
-    def _shifted(self, irt: Irt) -> Irt:
-        return Irt(irt.discrimination, irt.intercept + self.shift)
-
-    def _moments(self, irt: Irt) -> tuple[Floats, Floats, Floats]:
-        """(N, J) each: the chance, its variance at a known ability, and its move with a deviation of ability."""
-        posterior = irt.posterior(self.marks)
-        centred = ABILITIES - (posterior @ ABILITIES)[:, None]
-        deviation = np.sqrt((posterior * centred**2).sum(axis=1, keepdims=True) + 1e-9)
-        return (
-            posterior @ irt.table,
-            posterior @ (irt.table * (1 - irt.table)),
-            posterior * centred / deviation @ irt.table,
-        )
-
-    def _estimate(self, irt: Irt) -> None:
-        seen, skills = self.marks >= 0, self.skills.astype(float)
-        prior = OF_ABILITY**2 * np.outer(irt.discrimination, irt.discrimination) + OF_A_SKILL**2 * skills.T @ skills
-        prior_precision = np.linalg.inv(prior + OF_A_QUESTION**2 * np.eye(len(prior)))
-        for _ in range(STEPS):
-            chances, within, slopes = self._moments(self._shifted(irt))
-            information = np.diag((within * seen).sum(axis=0)) - (slopes * seen).T @ (slopes * seen)
-            strengths, axes = np.linalg.eigh(information)
-            self.doubt = np.linalg.inv(axes * np.maximum(strengths, 0) @ axes.T + prior_precision)
-            step = self.doubt @ (((self.marks - chances) * seen).sum(axis=0) - prior_precision @ self.shift)
-            self.shift = self.shift + step / max(1, np.abs(step).max())
-            if np.abs(step).max() < 0.01:
-                break
+    @cached_property
+    def _shifted(self) -> tuple[ShiftedIrt, Floats]:
+        assert self.irt
+        return shift_irt(self.irt, self.skills, self.marks[:: len(self.marks) // MOST_ROWS + 1])
 
     @cached_property
     def _covariances(self) -> tuple[Floats, Floats]:
         """(J, J) each: of the errors of the class's shares right, and of a student's marks about their chances."""
-        if self.irt is None or not self.unasked.any():
-            return self.doubt, self.doubt
-        _chances, within, slopes = self._moments(self._shifted(self.irt))
-        rows, unknown = len(self.marks), slopes * self.unasked
-        direct = np.diag((within * self.unasked).sum(axis=0))
-        gradient = (direct - unknown.T @ (slopes * (self.marks >= 0))) / rows
-        residual = (direct + unknown.T @ unknown) / rows
-        return ALLOWANCE**2 * (gradient @ self.doubt @ gradient.T + residual / rows), residual
+        rows, count = self.marks.shape
+        if not self.unasked.any():
+            return np.zeros((count, count)), np.zeros((count, count))
+        model, doubt = self._shifted
+        (table, slopes), (posterior, moves) = model.curves, model.abilities(self.marks)
+        waiting, moved = posterior.T @ self.unasked, moves @ table * self.unasked
+        direct = np.hstack([np.diag(each) for each in (waiting * slopes).sum(axis=1)]) @ model.design
+        gradient = (direct + moved.T @ model.pulls(self.marks, moves)) / rows
+        residual = (np.diag((waiting * table * (1 - table)).sum(axis=0)) + moved.T @ moved) / rows
+        return ALLOWANCE**2 * (gradient @ doubt @ gradient.T + residual / rows), residual

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, join_records
+from ..core.arrays import Floats, Ints, Mask, join_records
 from ..core.questioning import Situation
 from ..core.replay import replay
 from .irt import Irt
@@ -50,8 +50,8 @@ def split(marks: Ints, seed: int) -> Iterator[tuple[Ints, Ints]]:
         yield marks[np.delete(order, slice(fold, None, folds))], marks[order[fold:tested:folds]]
 
 
-def walk(scorer: Scorer, recorded: Ints) -> Walks:
-    """Ask everything, in the order that the scorer chooses."""
+def walk(scorer: Scorer, recorded: Ints, pools: Mask | None = None) -> Walks:
+    """Ask everything: a question drawn from each pool, before which nobody stops, and then as the scorer chooses."""
     available = (recorded >= 0).sum(axis=1)
     tracks = np.zeros((5, len(recorded), recorded.shape[1] + 1))
 
@@ -63,13 +63,13 @@ def walk(scorer: Scorer, recorded: Ints) -> Walks:
         now = [
             hits.sum(axis=1) / available[rows],
             belief.score,
-            belief.deviation,
+            np.where(situation.owes, np.inf, belief.deviation),
             (marks == 1).sum(axis=1),
             (marks < 0).sum(axis=1),
         ]
         tracks[:, rows, (marks[0] >= 0).sum() :] = np.array(now)[:, :, None]
 
-    replay(scorer, replace(RULE, stops_early=False), recorded, watch)
+    replay(scorer, replace(RULE, stops_early=False, pools=pools), recorded, watch)
     return Walks(*tracks, available)  # type: ignore[call-arg]
 
 

@@ -33,6 +33,11 @@ class Subscales:
         """(S, J)"""
         return np.array(self.index) == np.arange(self.count)[:, None]
 
+    @property
+    def pools(self) -> Mask:
+        """(any, J): each subscale, and the questions that have none."""
+        return np.array(self.index) == np.unique(self.index)[:, None]
+
     @cached_property
     def ends(self) -> Floats:
         """(2, J): what the first and the last option count as."""

@@ -2,6 +2,7 @@ import numpy as np
 
 from eduform.reports.comparison import compare, split_respondents
 from eduform.reports.respondents import load_respondents
+from questionnaires.models import Access
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import CHOICE
 from tests import factories
@@ -41,7 +42,7 @@ def test_choices_are_compared_by_their_options_shares(owner):
 
 
 def test_an_open_anonymous_round_is_not_blamed_on_small_groups(owner, small):
-    other = factories.open_round(small.questionnaire, name="Secret", named=False, uses_codes=True)
+    other = factories.open_round(small.questionnaire, name="Secret", named=False, access=Access.CODES)
     text = compared(owner, small, other.pk)
     assert "“Secret” shows only counts for now." in text
     assert "Groups of fewer" not in text

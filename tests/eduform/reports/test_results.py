@@ -42,7 +42,7 @@ def test_a_class_that_has_changed_is_seen_to_on_the_pages_and_in_the_tables(owne
     text = read(owner, second)
     assert text.index("“s0” is clearly lower than in the sample") < text.index("Subscales: Course")
     assert re.search(rf"{mean.value:.2f} \(.{{7}}\) \d+% measured", text)
-    assert "This group differs from the sample in: s0." in read(owner, second, "check/")
+    assert "so the confidence shown" in read(owner, second, "check/")
     assert "clearly" not in read(owner, first)
 
     compared = read(owner, second, f"compare/?by={first.pk}")
@@ -122,7 +122,7 @@ def test_an_often_skipped_question_is_marked(small):
 
 def test_wording_says_that_it_marks_nothing_under_ten(owner, plain_round):
     Student(plain_round).finish(None)
-    assert "fewer than 10" in read(owner, plain_round, "wording/")
+    assert "No question is marked until 10 students have been asked it." in read(owner, plain_round, "wording/")
 
 
 def test_long_texts_are_paged_and_sorted_by_their_words(owner):

@@ -59,4 +59,4 @@ def test_an_unsure_score_picks_nobody_out_until_the_part_aims_at_scores(owner, t
     page = teacher.tune(factories.in_use(teacher.questionnaire, "p"), aim="scores")
     assert "Each student’s scores" in page.text
     answer_all(second := teacher.open_round(name="Again"), rows)
-    assert len(listed(owner, second, **everyone)) >= 18
+    assert len(listed(owner, second, **everyone)) == 20

@@ -62,7 +62,7 @@ def test_a_round_that_shows_no_results_shows_no_scores(teacher):
 
 
 def test_advice_travels_with_the_questionnaire_file(teacher):
-    file = SimpleUploadedFile("q.json", teacher.client.get(f"{teacher.home}questionnaire.json").content)
+    file = SimpleUploadedFile("q.json", teacher.client.get(f"{teacher.home}file/").content)
     teacher.post("/questionnaires/upload/", {"file": file})
     assert Questionnaire.objects.exclude(pk=teacher.pk).get().advice.get().low == "Keep it up."
 
