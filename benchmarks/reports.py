@@ -6,43 +6,71 @@ from pathlib import Path
 from .common import judged, print_table
 from .site import seed, shell
 
-PAGES = ("", "report/", "students/", "compare/?by=2", "wording/", "savings/", "check/", "counts/", "downloads/")
-# 500 different attempts, each stored twenty times, in one round and once more in another.
-MEASURE = f"""
+SITES = {
+    "60 questions, long comments": {"questions": 60, "parts": 1, "subscales": 6},
+    "30 parts of 12": {"questions": 360, "parts": 30, "subscales": 3},
+}
+PAGES = (
+    "",
+    "report/",
+    "students/",
+    "students/?sort=p0:score:s0&score=p0:score:s1&value=3",
+    "students/00000/",
+    "compare/?by=2",
+    "compare/?by=sample:1",
+    "subscales/",
+    "comments/q0/",
+    "wording/",
+    "savings/",
+    "check/",
+    "counts/",
+    "downloads/",
+)
+# 250 different attempts, each stored forty times in one round and twice in another. Each has 2,000 characters of
+# comments on its first page.
+MEASURE = """
 import time
 from django.test import Client
 from benchmarks.common import generate_answers
 from questionnaires.answering.journey import Journey, Submission
 from questionnaires.schema.attempts import Action
 from questionnaires.running.rounds import open_round
+from questionnaires.tabulating import catch_up
 first = Round.objects.get()
 second = open_round(first.questionnaire, name="Other", named=True)
-for number, row in enumerate(generate_answers(1500, 60)[1000:].clip(0) + 1):
-    journey = Journey(Attempt(round=first, revision=1, name=str(number)))
+for number, row in enumerate(generate_answers(1250, {questions})[1000:].clip(0) + 1):
+    journey = Journey(Attempt(id=f"{{number:08x}}", round=first, revision=1, name=str(number)))
     journey.begin(in_full=number % 10 == 0)
     while not journey.attempt.finished_at:
         choices = {{q.code: str(row[int(q.code[1:])]) for q in journey.questions(journey.place)}}
-        journey.submit(Submission(journey.place, Action.NEXT if choices else Action.LEAVE, choices, {{}}, 9))
+        comments = {{}} if journey.attempt.state.comments else {{code: f"{{number:04}} " * 100 for code in choices}}
+        journey.submit(Submission(journey.place, Action.NEXT if choices else Action.LEAVE, choices, comments, 9))
     fields = {{k: v for k, v in vars(journey.attempt).items() if k not in ("_state", "id", "round_id")}}
-    rounds = enumerate([first] * 20 + [second])
-    Attempt.objects.bulk_create([Attempt(id=f"{{n:x}}{{number:04x}}", round=round_, **fields) for n, round_ in rounds])
+    rounds = enumerate([first] * 40 + [second] * 2)
+    Attempt.objects.bulk_create([Attempt(id=f"{{number:03x}}{{n:02x}}", round=each, **fields) for n, each in rounds])
+catch_up(first), catch_up(second)
 client = Client(headers={{"Host": "localhost"}})
 client.force_login(first.questionnaire.owner)
-for page in {PAGES}:
+for page in {pages}:
     times = []
     for _ in range(3):
         started = time.perf_counter()
-        assert client.get("/rounds/1/" + page).status_code == 200
+        response = client.get("/rounds/1/" + page)
         times.append(time.perf_counter() - started)
-    print(sorted(times)[1])
+        assert response.status_code == 200, page
+    print(sorted(times)[1], len(response.content))
 """
 
-if __name__ == "__main__":
+
+def measure(sizes: dict[str, int]) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
-        seed(Path(name))
+        seed(Path(name), sizes["questions"], parts=sizes["parts"], subscales=sizes["subscales"])
         shell(Path(name), "from eduform.site.server import prepare_site; prepare_site()")
-        seconds = map(float, shell(Path(name), MEASURE).split())
-    rows = [
-        [f"`/rounds/ID/{page}`", judged(f"{each:.2f} s", each < 0.5)] for page, each in zip(PAGES, seconds, strict=True)
-    ]
-    print_table(["Page", "Median of three"], rows)
+        lines = shell(Path(name), MEASURE.format(questions=sizes["questions"], pages=PAGES)).splitlines()
+    figures = (map(float, line.split()) for line in lines)
+    return [judged(f"{seconds:.2f} s, {size / 1000:.0f} kB", seconds < 0.5) for seconds, size in figures]
+
+
+if __name__ == "__main__":
+    columns = [measure(sizes) for sizes in SITES.values()]
+    print_table(["Page", *SITES], [[f"`/{page}`", *cells] for page, *cells in zip(PAGES, *columns, strict=True)])

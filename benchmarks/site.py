@@ -22,13 +22,17 @@ from questionnaires.running.rounds import open_round
 import numpy
 options = d.number_options(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
 text = "A statement of an ordinary length, the one numbered %d."
-questions = tuple([d.Question(f"q{{n}}", text % n, options, subscale=f"s{{n % 6}}") for n in range({questions})])
+names = [f"s{{n % {subscales}}}" for n in range({questions})]
+questions = tuple([d.Question(f"q{{n}}", text % n, options, subscale=name) for n, name in enumerate(names)])
+size = {questions} // {parts}
+parts = tuple([d.Part(f"p{{n}}", f"Part {{n}}", questions[n * size : (n + 1) * size]) for n in range({parts})])
 owner = User.objects.create_user("owner")
-made = create_questionnaire(d.Definition("Load", (d.Part("p", "Part", questions),)), owner_id=owner.pk)
+made = create_questionnaire(d.Definition("Load", parts), owner_id=owner.pk)
 sample = responses.Responses(questions, generate_answers({rows}, {questions}))
 Sample.pack(sample, numpy.arange({rows}), name="simulated").attach(made)
 jobs.run_fit(jobs.start_fit(made, FitOptions(profiles=[8], starts=4)).pk)
-catalogue.name_profiles(made.stored_models.get(), [Words(f"Kind {{n}}", "Words.") for n in range(8)])
+for stored in made.stored_models.all():
+    catalogue.name_profiles(stored, [Words(f"Kind {{n}}", "Words.") for n in range(8)])
 print(open_round(made, name="Load", named=True).student_path)
 """
 
@@ -55,9 +59,11 @@ def shell(folder: Path, code: str, **environment: str) -> str:
     ).strip()
 
 
-def seed(folder: Path, questions: int = 60, rows: int = 1000, **environment: str) -> str:
+def seed(
+    folder: Path, questions: int = 60, rows: int = 1000, parts: int = 1, subscales: int = 6, **environment: str
+) -> str:
     command(folder, "migrate", "--verbosity=0", **environment)
-    return shell(folder, SEED.format(questions=questions, rows=rows), **environment)
+    return shell(folder, SEED.format(questions=questions, rows=rows, parts=parts, subscales=subscales), **environment)
 
 
 @dataclass

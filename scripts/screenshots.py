@@ -104,7 +104,7 @@ def shoot_teacher(browser: Browser, site: Site) -> None:
     questionnaire = page.url
 
     follow(page, "Simulated class")
-    save("results", capture(page, until=page.locator("main > .columns").first))
+    save("results", capture(page, until=page.locator("section.card:has(.measure)").first))
     page.goto(questionnaire)
     follow(page, "See the profiles")
     save("profiles", capture(page, until=page.locator("section.card").first))

@@ -22,7 +22,7 @@ from .results import class_means
 
 # A short form tells nearly everyone a profile, and a full one does not. So where one side had mostly the one and
 # another mostly the other, up to this many of the full forms are run through the short form first.
-MOST_SHORTENED, UNLIKE = 300, 0.25
+MOST_SHORTENED, UNLIKE = 200, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,10 @@ class Comparison:
     def lanes(self) -> list[tuple[int, Side, Estimate | None]]:
         """With each side's number from 1."""
         return [(side + 1, self.sides[side], estimate) for side, estimate in self.estimates.items()]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return next(iter(self.known.values())).span
 
     @property
     def higher(self) -> str:

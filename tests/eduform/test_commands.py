@@ -131,3 +131,41 @@ def test_the_command_needs_no_site_and_fails_in_one_line(responses, tmp_path, ar
     assert (done.returncode, len(done.stderr.splitlines())) == (status, lines)
     assert bool(done.stdout and json.loads(done.stdout)) == (status == 0)
     assert not (tmp_path / "site").exists()
+
+
+@pytest.fixture
+def subscales(tmp_path):
+    rows = [f"q{n};{'Calm' if n <= 6 else 'Drive'};{'yes' * (n == 1)}" for n in range(1, 13)]
+    (tmp_path / "questions.csv").write_text("\n".join(["Code;Subscale;Reversed", *rows]))
+    return tmp_path / "questions.csv"
+
+
+def test_a_replay_gives_the_groups_subscales_and_each_students(responses, subscales, tmp_path):
+    model, scores = tmp_path / "model.json", tmp_path / "scores.csv"
+    run("fit", responses, "--out", model, "--profiles", "2", "--questions", subscales, "--aim", "both", "--maximum", 8)
+    found = run("replay", model, responses, "--scores", scores)
+    answers, written = pd.read_csv(responses)[1:], pd.read_csv(scores)[1:]
+    truth = answers.assign(q1=4 - answers.q1).iloc[:, :6].mean(axis=1)
+    assert found["asked"] <= 8
+    assert found["subscales"]["Calm"]["low"] < truth.mean() < found["subscales"]["Calm"]["high"]
+    assert list(written) == ["Calm", "Calm_low", "Calm_high", "Drive", "Drive_low", "Drive_high"]
+    assert truth.between(written.Calm_low - 1e-3, written.Calm_high + 1e-3).mean() > 0.85
+
+
+def test_scores_without_subscales_are_refused_with_the_cause(responses, model, tmp_path):
+    with pytest.raises(CommandError, match="needs subscales"):
+        run("fit", responses, "--out", tmp_path / "other.json", "--aim", "scores")
+    with pytest.raises(CommandError, match="needs a model with subscales"):
+        run("replay", model, responses, "--scores", tmp_path / "scores.csv")
+
+
+def test_on_real_data_a_fall_in_one_subscale_is_seen(shared, tmp_path):
+    path, model = shared / "data" / "mslq_lbls.csv", tmp_path / "model.json"
+    questions, answers = pd.read_csv(path.with_suffix(".items.csv")), pd.read_csv(path)
+    moved, anxiety = answers.dropna()[:60].astype(int), questions.code[questions.scale == "Test Anxiety"]
+    answers.drop(moved.index).to_csv(tmp_path / "sample.csv", index=False)
+    moved[anxiety] = (moved[anxiety] - 1).clip(lower=1)
+    moved.to_csv(tmp_path / "class.csv", index=False)
+    run("fit", tmp_path / "sample.csv", "--out", model, "--questions", path.with_suffix(".items.csv"))
+    found = run("replay", model, tmp_path / "class.csv")["subscales"]["Test Anxiety"]
+    assert found["low"] < moved[anxiety].mean(axis=None) < found["high"] < found["low"] + 0.5

@@ -71,7 +71,7 @@ class Completion:
         """(N, S): the scores."""
         return self.subscales.average(self.subscales.count_as(self.positions), self.counted)
 
-    def weights(self, rows: Ints | slice = slice(None)) -> Floats:
+    def weights(self, rows: slice = slice(None)) -> Floats:
         """(N, S, J): how each score moves with each unasked answer. An answer that is expected near an end of
         its scale has less room to vary than the normal distribution knows."""
         last = np.maximum(self.subscales.sizes - 1, 1)
@@ -97,17 +97,19 @@ class Completion:
 
     def _variances(self) -> Floats:
         variances = np.zeros(self.values.shape)
-        wanted = np.flatnonzero((self.unasked & self.subscales.members.any(axis=0)).any(axis=1))
-        for block in row_blocks(len(wanted), self.subscales.members.size, 400_000):
-            rows = wanted[block]
+        if not (self.unasked & self.subscales.members.any(axis=0)).any():
+            return variances
+        blocks = list(row_blocks(len(variances), self.subscales.members.size, 1_500_000))
+        for rows in blocks:
+            conditioned = Conditioned(self.normal, self.conditioned.seen[rows]) if blocks[1:] else self.conditioned
             weights = self.weights(rows)
             flat = weights.reshape(-1, weights.shape[2])
             prior = (flat @ self.normal.covariance).reshape(weights.shape)
-            explained = Conditioned(self.normal, self.conditioned.seen[rows]).solve(prior)
+            explained = conditioned.solve(prior)
             variances[rows] = np.einsum("nsj,nsj->ns", prior, weights - explained)
             if self.shift:
                 leaning = (weights - explained).reshape(flat.shape)
-                variances[rows] += (leaning @ self.shift.covariance * leaning).sum(axis=1).reshape(len(rows), -1)
+                variances[rows] += (leaning @ self.shift.covariance * leaning).sum(axis=1).reshape(len(prior), -1)
         return np.maximum(variances, 0)
 
 
