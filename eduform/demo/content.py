@@ -260,3 +260,23 @@ OUTCOMES = Outline(
 )
 
 OUTLINES = (MOTIVATION, HABITS, TEACHING, OUTCOMES)
+
+# For a low, a middle and a high score. This part aims at scores too, so that its students are told them.
+ADVISED = HABITS
+ADVICE = {
+    "Planning": (
+        "Pick two fixed hours for this course next week, and write down what each is for.",
+        "You plan when it matters. Try starting the next assignment on the day that it is set.",
+        "Your plans carry you. Leave an hour free for what turns out to be harder than you thought.",
+    ),
+    "Depth": (
+        "After each topic, close the book and explain it in three sentences of your own.",
+        "Ask how each new idea follows from last week’s.",
+        "You look for the reasons behind things. Try them on a problem that you have not seen.",
+    ),
+    "Company": (
+        "Working alone suits you. When you are stuck for half an hour, ask a classmate.",
+        "You can work either way. Use company for the topics that you find dullest.",
+        "You learn by talking. Check now and then what you can do on your own.",
+    ),
+}

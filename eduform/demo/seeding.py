@@ -60,11 +60,14 @@ def _seed() -> User:
     for outline, part, (answers, truth) in zip(content.OUTLINES, definition.parts, simulated, strict=True):
         # There are names for only so many profiles.
         options = FitOptions(profiles=tuple(range(1, len(outline.archetypes) + 1)))
-        model = MixtureModel.fit(part.modelled, [responses], options, Stopping())
+        stopping = Stopping(aim="both" if outline is content.ADVISED else "profile")
+        model = MixtureModel.fit(part.modelled, [responses], options, stopping)
         words = _name(model, outline, answers, truth)
         adopt_model(
             questionnaire, outline.code, model, action=FitAction.FIND, options=options, simulated=True, words=words
         )
+    for subscale, (low, middle, high) in content.ADVICE.items():
+        questionnaire.advice.create(subscale=subscale, low=low, middle=middle, high=high)
     _simulate_round(questionnaire, responses.questions, rng)
     open_round(questionnaire, name="Try it yourself", named=True)
     seed_quiz(teacher.pk)

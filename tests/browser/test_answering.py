@@ -135,7 +135,26 @@ def test_a_closed_tab_is_offered_again_only_on_ones_own_device_and_else_by_code(
     if own_device:
         page.get_by_role("link", name="That was me").click()
     else:
-        page.get_by_text("I have started already").click()
+        page.get_by_text("I have a resume code").click()
         page.get_by_label("Your resume code").fill(code)
         page.get_by_role("button", name="Continue").click()
     expect(page).to_have_url(address)
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_the_report_opens_again_by_its_code_and_not_by_the_history(site, new_page, script):
+    page = new_page(viewport=PHONE, java_script_enabled=script)
+    start(page, site.student_link)
+    finish(page)
+    code, profile = page.locator("form code").first.inner_text(), page.get_by_text("Your answers most resemble")
+    page.goto(site.student_link)
+    page.get_by_text("I have a resume code").click()
+    page.get_by_label("Your resume code").fill(code)
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Your report")
+    expect(profile.first).to_be_visible()
+
+    page.goto(site.student_link)
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("This questionnaire has been finished")
+    expect(profile).to_have_count(0)

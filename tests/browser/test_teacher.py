@@ -106,7 +106,9 @@ def test_every_report_is_accessible(site, new_page, viewport, scheme):
         ["Share with a colleague"],
         ["Delete…"],
         ["Try it yourself", "Students", "Ada Example"],
-        ["Simulated class", "Wording", "Time", "Downloads", "Settings", "Results", "Printable report"],
+        ["Advice for students"],
+        ["Simulated students", "Subscales", "Compare"],
+        ["Simulated class", "Subscales", "Wording", "Time", "Downloads", "Settings", "Results", "Printable report"],
         ["Simulated class", "Compare"],
     ):
         page.goto(home)
