@@ -1,15 +1,17 @@
-"""What a student's scores are set beside: the model's sample, else an imported one, else the class."""
+"""What a student's scores are set beside: the model's sample, else the largest imported one, else the class."""
 
 from functools import lru_cache
+
+import numpy as np
 
 from questionnaires.anonymity import SMALLEST_GROUP, released
 from questionnaires.guide import Norm, NormSource
 from questionnaires.models import Origin, Round, Sample
 from questionnaires.schema.definition import Part
-from questionnaires.schema.responses import Responses
 from questionnaires.schema.tabulating import recorded_responses
 from questionnaires.tabulating import load_tabulated
 
+from .engine.core.arrays import Floats
 from .families.scoring import Scoring
 from .models import StoredModel, load_scoring
 
@@ -22,26 +24,34 @@ def find_norms(round_: Round, pin: int | None, part: Part) -> dict[str, Norm]:
         is_simulated = StoredModel.objects.filter(tunings=pin, simulated=True).exists()
         source: NormSource = "simulated" if is_simulated else "sample"
         return {name: Norm(mean.value, source) for name, mean in scoring.sample_means.items()}
-    samples = round_.questionnaire.samples.exclude(origin=Origin.SIMULATED).values_list("pk", flat=True)
-    if (sample_id := samples.last()) and (norms := _of_sample(sample_id, part)):
+    sample = round_.questionnaire.samples.largest()
+    if sample and sample.origin != Origin.SIMULATED and (norms := _of_sample(sample.pk, part)):
         return norms
     return _of_class(round_, scoring) if round_.pk else {}
 
 
 @lru_cache(maxsize=256)
 def _of_sample(sample_id: int, part: Part) -> dict[str, Norm]:
-    return _means(Scoring(part.unmarked), Sample.objects.get(pk=sample_id).cells.unbiased, "sample")
+    scoring = Scoring(part.unmarked)
+    scores = scoring.complete(Sample.objects.get(pk=sample_id).cells.unbiased).values
+    return _means(scoring, scores, "sample", in_steps_of=1)
 
 
 def _of_class(round_: Round, scoring: Scoring) -> dict[str, Norm]:
-    """It grows five at a time, so that a student who looks again does not learn a classmate's score."""
+    """Each mean grows five scores at a time, so that a student who looks again does not learn a classmate's."""
     first = list(released(round_).finished().order_by("finished_at").values_list("pk", flat=True)[:MOST_CLASSMATES])
-    attempts = round_.attempts.filter(pk__in=first[: len(first) // SMALLEST_GROUP * SMALLEST_GROUP])
-    return _means(scoring, recorded_responses(round_.definition, load_tabulated(round_, attempts).records), "class")
-
-
-def _means(scoring: Scoring, responses: Responses, source: NormSource) -> dict[str, Norm]:
-    if len(responses.answers) < SMALLEST_GROUP:
+    if len(first) < SMALLEST_GROUP:
         return {}
-    means = scoring.class_means(scoring.figures(responses))
-    return {name: Norm(mean.value, source) for name, mean in means.items() if mean and mean.count >= SMALLEST_GROUP}
+    tabulated = load_tabulated(round_, round_.attempts.filter(pk__in=first))
+    in_order = tabulated.records[np.argsort([first.index(pk) for pk in tabulated.ids])]
+    scores = scoring.complete(recorded_responses(round_.definition, in_order)).values
+    return _means(scoring, scores, "class", in_steps_of=SMALLEST_GROUP)
+
+
+def _means(scoring: Scoring, scores: Floats, source: NormSource, *, in_steps_of: int) -> dict[str, Norm]:
+    norms = {}
+    for name, column in zip(scoring.names, scores.T, strict=True):
+        known = column[~np.isnan(column)]
+        if len(known) >= SMALLEST_GROUP:
+            norms[name] = Norm(float(known[: len(known) // in_steps_of * in_steps_of].mean()), source)
+    return norms

@@ -7,16 +7,14 @@ from django.forms import BoundField
 from django.utils.safestring import SafeString
 
 from . import markup
+from .percentages import whole_percent
 
 register = template.Library()
 
 
 @register.filter
 def percent(share: float) -> str:
-    """A whole percentage that never rounds up to certainty, nor down to impossibility."""
-    if 0 < share < 0.005:
-        return "<1%"
-    return f"{min(math.floor(share * 100 + 0.5), 99 if share < 1 else 100)}%"
+    return "<1%" if 0 < share < 0.005 else f"{whole_percent(share)}%"
 
 
 @register.filter
@@ -48,9 +46,8 @@ def percent_range(interval: tuple[float, float]) -> str:
 
 
 @register.filter
-def in_hundred(share: float) -> str:
-    """The number that `percent` shows."""
-    return percent(share).removesuffix("%")
+def in_hundred(share: float) -> int:
+    return whole_percent(share)
 
 
 @register.filter

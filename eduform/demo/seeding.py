@@ -67,7 +67,7 @@ def _seed() -> User:
             questionnaire, outline.code, model, action=FitAction.FIND, options=options, simulated=True, words=words
         )
     for subscale, (low, middle, high) in content.ADVICE.items():
-        questionnaire.advice.create(subscale=subscale, low=low, middle=middle, high=high)
+        questionnaire.advice.create(part=content.ADVISED.code, subscale=subscale, low=low, middle=middle, high=high)
     _simulate_round(questionnaire, responses.questions, rng)
     open_round(questionnaire, name="Try it yourself", named=True)
     seed_quiz(teacher.pk)

@@ -11,14 +11,13 @@ from profiles.catalogue import Catalogue, adopt_model
 from profiles.families.protocol import Model, Words
 from profiles.families.registry import read_model, write_model
 from profiles.models import FitAction
-from questionnaires.authoring.advice import ADVICE_FIELDS
 from questionnaires.authoring.images import check_images, store_image
 from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.errors import InputError
 from questionnaires.models import Questionnaire
-from questionnaires.models.advice import LONGEST_ADVICE
+from questionnaires.models.advice import ADVICE_FIELDS, LONGEST_ADVICE
 from questionnaires.schema.checking import check_definition, reason_not_to_publish
-from questionnaires.schema.definition import Definition, group_by_subscale
+from questionnaires.schema.definition import Definition
 from questionnaires.schema.upgrades import Data, Format, read_definition, write_definition
 
 FORMAT = Format("eduform-questionnaire")
@@ -38,6 +37,8 @@ Text = Annotated[str, msgspec.Meta(max_length=LONGEST_ADVICE, pattern=r"^[^\0]*\
 
 @dataclass(frozen=True)
 class WrittenAdvice:
+    part: str
+    subscale: str
     is_shown: bool = True
     low: Text = ""
     middle: Text = ""
@@ -54,7 +55,7 @@ class QuestionnaireFile:
     models: tuple[PartModel, ...] = ()
     quizzes: tuple[PartModel, ...] = ()  # the models of the parts that are quizzes
     images: dict[str, bytes] = field(default_factory=dict)  # by digest
-    advice: dict[str, WrittenAdvice] = field(default_factory=dict)  # by subscale
+    advice: tuple[WrittenAdvice, ...] = ()
 
 
 def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
@@ -72,9 +73,7 @@ def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
         models=tuple(model for part, model in models.items() if not part.is_quiz),
         quizzes=tuple(model for part, model in models.items() if part.is_quiz),
         images={image.digest: bytes(image.content) for image in questionnaire.images.filter(digest__in=digests)},
-        advice={
-            row.pop("subscale"): WrittenAdvice(**row) for row in questionnaire.advice.values("subscale", *ADVICE_FIELDS)
-        },
+        advice=tuple(WrittenAdvice(**row) for row in questionnaire.advice.values("part", "subscale", *ADVICE_FIELDS)),
     )
     return msgspec.json.encode(file)
 
@@ -91,8 +90,9 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
         questionnaire = create_questionnaire(definition, owner_id=owner_id)
         for image in file.images.values():
             store_image(questionnaire, image)
-        for name in file.advice.keys() & group_by_subscale(definition.questions):
-            questionnaire.advice.create(subscale=name, **vars(file.advice[name]))
+        advice = {(each.part, each.subscale): each for each in file.advice}
+        for key in advice.keys() & {(part.code, name) for part in definition.parts for name in part.subscales}:
+            questionnaire.advice.create(**vars(advice[key]))
         for each, model in models:
             adopt_model(
                 questionnaire, each.part, model, action=FitAction.UPLOAD, words=each.profiles, simulated=each.simulated

@@ -6,7 +6,6 @@ import numpy as np
 
 from profiles.engine.core.arrays import Floats, Ints
 from profiles.engine.quiz.shift import share_right
-from profiles.engine.scores.students import are_within
 from profiles.families.marking import Marker
 from profiles.families.mixture import MixtureModel
 from questionnaires.schema.attempts import AttemptState
@@ -136,9 +135,9 @@ def score_cells(batch: Batch, part: Part) -> dict[str, Cells]:
         return {}
     scoring = batch.whole.of(part).scoring
     scores = batch.completion(part).scores(scoring.reference.spread)
-    sure = np.where(
-        np.isnan(scores.values), np.array(None), are_within(scores.low, scores.high, scoring.precision).astype(int)
-    )
+    own = batch.respondents.of(part)
+    are_sure = own.are_sure(own.scoring.complete(batch.respondents.given))
+    sure = np.where(np.isnan(scores.values), np.array(None), are_sure.astype(int))
     return {
         name: {
             "score": numbers(scores.values[:, s], 4),

@@ -56,6 +56,10 @@ class Comparison:
         return [(side + 1, self.sides[side], estimate) for side, estimate in self.estimates.items()]
 
     @property
+    def fewest(self) -> float:
+        return min((estimate.count for estimate in self.known.values()), default=np.inf)
+
+    @property
     def span(self) -> tuple[float, float]:
         return next(iter(self.known.values())).span
 
@@ -66,6 +70,13 @@ class Comparison:
     @property
     def lower(self) -> str:
         return self.sides[self.difference.lower].name if self.difference else ""
+
+
+@dataclass(frozen=True)
+class Compared:
+    shown: list[Comparison]
+    unmatched: list[Heading]  # what would lead, but only the first side has
+    held_back: list[Heading]
 
 
 Found = Iterator[tuple[Hashable, Heading, Estimate | None]]
@@ -81,7 +92,7 @@ def split_respondents(respondents: Respondents, question: Question, *, named: bo
     return sides, shown != present
 
 
-def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1) -> list[Comparison]:
+def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1) -> Compared:
     """Whatever of these parts at least two sides share. Subscales, marks and profiles come before questions."""
     found: dict[Hashable, Comparison] = {}
     for part in parts:
@@ -94,12 +105,16 @@ def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1) ->
 
     # If one side's figure rests on too few, the others' would give it away too.
     shared = [each for each in found.values() if len(each.estimates) > 1]
-    shown = [each for each in shared if all(estimate.count >= fewest for estimate in each.known.values())]
+    shown = [each for each in shared if each.fewest >= fewest]
     tested = [each for each in shown if len(each.known) > 1]
     differences = find_differences([Measure(each.known, each.heading.leads) for each in tested])
     for comparison, difference in zip(tested, differences, strict=True):
         comparison.difference = difference
-    return sorted(shown, key=lambda each: not each.heading.leads)
+    return Compared(
+        shown=sorted(shown, key=lambda each: not each.heading.leads),
+        unmatched=[each.heading for each in found.values() if each.heading.leads and list(each.estimates) == [0]],
+        held_back=[each.heading for each in shared if each.fewest < fewest],
+    )
 
 
 def _counterparts(respondents: Respondents, part: Part) -> list[PartAnswers]:
@@ -110,13 +125,9 @@ def _counterparts(respondents: Respondents, part: Part) -> list[PartAnswers]:
 
 def _measure(answers: PartAnswers, wanted: Part, *, shortened: bool) -> Found:
     part = answers.part
-    for name, mean in class_means(answers).items():
-        key = frozenset((question.code, question.reversed) for question in part.subscales[name])
-        yield (
-            (key, _span(part, name)),
-            Heading(_("Subscales: %(part)s") % {"part": wanted.title}, name, leads=True),
-            mean,
-        )
+    section = _("Subscales: %(part)s") % {"part": wanted.title}
+    for name, mean in _means_as_in(wanted, answers).items():
+        yield (wanted.code, name), Heading(section, name, leads=True), mean
     if part.keyed:
         yield from _marks(answers, wanted)
     section = _("Profiles: %(part)s") % {"part": wanted.title}
@@ -128,9 +139,17 @@ def _measure(answers: PartAnswers, wanted: Part, *, shortened: bool) -> Found:
     yield from _questions(answers, wanted)
 
 
-def _span(part: Part, subscale: str) -> tuple[float, float]:
-    values = [value for question in part.subscales[subscale] for value in question.values]
-    return min(values), max(values)
+def _means_as_in(wanted: Part, answers: PartAnswers) -> dict[str, Estimate | None]:
+    """Every side is scored by the wanted part's subscales and reversals, as far as it was asked their questions."""
+    own = answers.part.by_code.keys()
+    names = [name for name, questions in wanted.subscales.items() if {each.code for each in questions} <= own]
+    if not names:
+        return {}
+    if answers.part.subscales == wanted.subscales:
+        return class_means(answers)
+    scoring = answers.scoring_for(wanted)
+    means = scoring.class_means(scoring.figures(answers.respondents.given))
+    return {name: means[name] for name in names}
 
 
 def _marks(answers: PartAnswers, wanted: Part) -> Found:

@@ -11,6 +11,7 @@ from profiles.catalogue import Catalogue
 from profiles.engine.core.arrays import Ints, Mask
 from profiles.engine.quiz.shift import ClassMarks
 from profiles.engine.scores.figures import ClassFigures
+from profiles.engine.scores.students import Completion
 from profiles.families.marking import Marker
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import Judge
@@ -80,7 +81,7 @@ class Respondents:
             self._parts[part.code] = PartAnswers(self, part)
         return self._parts[part.code]
 
-    def taking(self, rows: Mask) -> "Respondents":
+    def taking(self, rows: Mask | Ints) -> "Respondents":
         records = None if self.records is None else self.records[rows]
         return replace(self, given=self.given.taking(rows), records=records, ids=())
 
@@ -138,18 +139,29 @@ class PartAnswers:
 
     @cached_property
     def scoring(self) -> Scoring:
-        """One model predicts for the whole class: the latest that can."""
-        scorings = [load_scoring(cohort.pin, self.part) for cohort in self.cohorts]
-        return next((each for each in reversed(scorings) if each.fitted), None) or load_scoring(None, self.part)
+        return self.scoring_for(self.part)
 
     @cached_property
     def figures(self) -> ClassFigures:
         """Of the part's unmarked questions, if it has any."""
         return self.scoring.figures(self.respondents.given)
 
+    def are_sure(self, completion: Completion, subscale: int | None = None) -> Mask:
+        """Each row's scores are judged under the tuning that it answered with. `completion` is under `scoring`."""
+        are_sure = self.scoring.are_sure(completion, subscale)
+        for cohort in self.cohorts:
+            if (own := load_scoring(cohort.pin, self.part)) is not self.scoring:
+                are_sure[cohort.rows] = own.are_sure(own.complete(cohort.given.taking(cohort.rows)), subscale)
+        return are_sure
+
+    def scoring_for(self, part: Part) -> Scoring:
+        """One model predicts for the whole class: the latest that can. The part may be of another version."""
+        scorings = [load_scoring(cohort.pin, part) for cohort in self.cohorts]
+        return next((each for each in reversed(scorings) if each.fitted), None) or load_scoring(None, part)
+
     @cached_property
     def marker(self) -> Marker:
-        """Likewise for a quiz."""
+        """Of a quiz, the latest that predicts."""
         models = [cohort.model for cohort in self.marked]
         predicting = [model for model in models if isinstance(model, QuizModel) and model.rule.stops_early]
         return predicting[-1] if predicting else Marker(self.part.keyed)

@@ -8,14 +8,13 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from profiles.engine.core.arrays import Floats, Ints, Mask
-from profiles.engine.scores.students import Completion, are_within
 from questionnaires.answering.journey import Journey
 from questionnaires.guide import Standing
 from questionnaires.models import Attempt
 from questionnaires.schema.attempts import AttemptState, ScoreResult
 from questionnaires.schema.cells import NOT_APPLICABLE
 from questionnaires.schema.definition import Part, Question
-from questionnaires.schema.responses import Responses, to_responses
+from questionnaires.schema.tabulating import recorded_responses, tabulate
 
 from .respondents import OTHER_MODEL, PartAnswers, Respondents
 
@@ -99,10 +98,8 @@ class ScoreColumn:
 
     @cached_property
     def _scores(self) -> tuple[Floats, Mask]:
-        scoring, figures = self.answers.scoring, self.answers.figures
-        completion = replace(figures.completion, subscales=scoring.subscales.only(self.index))
-        scores = completion.scores(scoring.reference.spread)
-        return scores.values[:, 0], are_within(scores.low, scores.high, scoring.precision[[self.index]])[:, 0]
+        completion = self.answers.figures.completion
+        return completion.values[:, self.index], self.answers.are_sure(completion, self.index)[:, 0]
 
     def ranks(self) -> Floats:
         """A score that is not sure enough picks nobody out, so it has none."""
@@ -129,21 +126,21 @@ def list_columns(answers: PartAnswers) -> list[TableColumn]:
 def list_cells(answers: PartAnswers, columns: Sequence[TableColumn], rows: Ints) -> list[list[TableCell]]:
     """For each of these rows, in the order of the part's columns."""
     others = [column.cells(rows) for column in columns if not isinstance(column, ScoreColumn)]
-    scores = _score(answers, answers.respondents.given.taking(rows))
+    scores = _score(answers, answers.respondents.taking(rows))
     return [
         [*(cells[index] for cells in others), *(ScoreCell(score) if score else None for score in own)]
         for index, own in enumerate(scores)
     ]
 
 
-def _score(answers: PartAnswers, students: Responses) -> list[list[ScoreResult | None]]:
+def _score(answers: PartAnswers, students: Respondents) -> list[list[ScoreResult | None]]:
     """As members of this class."""
-    count = len(students.answers)
-    if not answers.part.subscales:
-        return [[]] * count
-    completion: Completion = answers.figures.complete(*answers.scoring.split(students))
-    scores = completion.scores(answers.scoring.reference.spread)
-    return [answers.scoring.results(scores, row) for row in range(count)]
+    if not (answers.part.subscales and len(students)):
+        return [[]] * len(students)
+    scoring, own = answers.scoring, students.of(answers.part)
+    scores = answers.figures.complete(*scoring.split(students.given)).scores(scoring.reference.spread)
+    are_sure = own.are_sure(own.scoring.complete(students.given))
+    return [scoring.results(scores, are_sure, row) for row in range(len(students))]
 
 
 def length_for_scores(answers: PartAnswers) -> tuple[int | None, int | None]:
@@ -180,7 +177,8 @@ class StudentPart:
 
 def describe_student(attempt: Attempt, classmates: Respondents, parts: Sequence[Part]) -> list[StudentPart]:
     journey, state, described = Journey(attempt), attempt.state, []
-    own = to_responses(classmates.definition.with_options, [state.answers])
+    records = tabulate(classmates.definition, [state])
+    own = replace(classmates, given=recorded_responses(classmates.definition, records), records=records, ids=())
     for part in (part for part in parts if state.routes[part.code].pages):
         answers, standing = classmates.of(part), journey.guide(part).describe(state.answers)
         later = classmates.catalogue.telling(part, classmates.version_id) if standing is None else None

@@ -58,7 +58,8 @@ def compare_groups(request: HttpRequest, source: Round | Sample) -> HttpResponse
         choice = _beside(source, other)
 
     pages = page_parts(request, definition)
-    comparisons = compare(choice.sides, pages.parts, fewest=choice.fewest)
+    compared = compare(choice.sides, pages.parts, fewest=choice.fewest)
+    comparisons = compared.shown
     order = list(dict.fromkeys(each.heading.section for each in comparisons))
     in_order = sorted(comparisons, key=lambda each: order.index(each.heading.section))
     clear = _clear(comparisons)
@@ -72,6 +73,8 @@ def compare_groups(request: HttpRequest, source: Round | Sample) -> HttpResponse
         chosen=chosen,
         choice=choice,
         pages=pages,
+        unmatched=compared.unmatched if choice.sides[1:] else [],
+        held_back=compared.held_back,
         sections=[Section(title, list(own)) for title, own in groupby(in_order, lambda each: each.heading.section)],
         clear=clear[:MOST_FINDINGS],
         more=len(clear[MOST_FINDINGS:]),

@@ -106,7 +106,7 @@ def _results(
 
 
 def _analyst(source: Round | Sample) -> ItemAnalyst:
-    return ItemAnalyst(source.questionnaire.samples.light().last() if isinstance(source, Round) else None)
+    return ItemAnalyst(source.questionnaire.samples.largest() if isinstance(source, Round) else None)
 
 
 @results_view

@@ -1,7 +1,7 @@
 """A part's subscales and unmarked questions, as the engine takes them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -102,13 +102,24 @@ class Scoring:
         """One student's, from their own answers and the sample alone."""
         if not self.names:
             return []
-        given, unasked = self.split(to_responses(self.questions, [answers]))
-        scores = Completion(self.reference.normal, self.subscales, given, unasked).scores(self.reference.spread)
-        return [result for result in self.results(scores, 0) if result]
+        scores = self.complete(to_responses(self.questions, [answers])).scores(self.reference.spread)
+        are_sure = are_within(scores.low, scores.high, self.precision)
+        return [result for result in self.results(scores, are_sure, 0) if result]
 
-    def results(self, scores: Scores, row: int) -> list[ScoreResult | None]:
-        values, lows, highs = (each[row].tolist() for each in (scores.values, scores.low, scores.high))
-        sure = are_within(scores.low[row], scores.high[row], self.precision).tolist()
+    def complete(self, responses: Responses) -> Completion:
+        """From each student's own answers and the sample alone."""
+        return Completion(self.reference.normal, self.subscales, *self.split(responses))
+
+    def are_sure(self, completion: Completion, subscale: int | None = None) -> Mask:
+        """(N, S), or (N, 1) for one subscale. It never depends on the class, so a teacher sees what was told."""
+        subscales, precision = self.subscales, self.precision
+        if subscale is not None:
+            subscales, precision = subscales.only(subscale), precision[[subscale]]
+        scores = replace(completion, subscales=subscales, shift=None).scores(self.reference.spread)
+        return are_within(scores.low, scores.high, precision)
+
+    def results(self, scores: Scores, are_sure: Mask, row: int) -> list[ScoreResult | None]:
+        values, lows, highs, sure = (each[row].tolist() for each in (scores.values, scores.low, scores.high, are_sure))
         return [
             None if np.isnan(values[s]) else ScoreResult(name, values[s], lows[s], highs[s], self.span(s), sure[s])
             for s, name in enumerate(self.names)

@@ -1,5 +1,6 @@
 """A model in words: one plain sentence for everyone, and a paragraph for a publication."""
 
+from questionnaires.percentages import whole_percent
 from questionnaires.translating import gettext as _
 
 from ..engine.mixture.aims import AimRun
@@ -28,14 +29,14 @@ def summarise_mixture(fitted: FittedMixture) -> str:
     sentence = _("About %(asked)d of %(all)d questions; the same profile as the full form for %(agreed)d in 100.") % {
         "asked": round(dry_run.asked),
         "all": len(fitted.mixture.sizes),
-        "agreed": round(100 * dry_run.told_agreement),
+        "agreed": whole_percent(dry_run.told_agreement),
     }
     if dry_run.capped:
         message = _("That leaves out the %(capped)d in 100 who reach the maximum, and are told no profile.")
-        sentence += " " + message % {"capped": max(1, round(100 * dry_run.capped))}
+        sentence += " " + message % {"capped": whole_percent(dry_run.capped)}
     if fitted.stopping.confidence == "posterior":
         sentence += " " + _("The raw posterior claims %(claimed)d in 100.") % {
-            "claimed": round(100 * dry_run.told_claimed)
+            "claimed": whole_percent(dry_run.told_claimed)
         }
     return sentence
 
@@ -44,12 +45,12 @@ def _summarise_aim(run: AimRun, questions: int, dry_run: DryRun | None) -> str:
     sentence = _("About %(asked)d of %(all)d questions; %(sure)d in 100 scores are then as precise as you asked.") % {
         "asked": round(run.asked),
         "all": questions,
-        "sure": round(100 * sum(run.precise) / len(run.precise)),
+        "sure": whole_percent(sum(run.precise) / len(run.precise)),
     }
     if dry_run is None or not run.told:
         return sentence
     message = _("%(told)d in 100 students are told a profile, and for %(agreed)d in 100 of them it is the full form’s.")
-    return f"{sentence} " + message % {"told": round(100 * run.told), "agreed": round(100 * dry_run.told_agreement)}
+    return f"{sentence} " + message % {"told": whole_percent(run.told), "agreed": whole_percent(dry_run.told_agreement)}
 
 
 def summarise_quiz(fitted: FittedQuiz, questions: int) -> str:
@@ -66,7 +67,7 @@ def summarise_quiz(fitted: FittedQuiz, questions: int) -> str:
         "asked": round(fitted.stops.asked),
         "all": questions,
         "width": fitted.stops.width,
-        "covered": round(100 * fitted.stops.coverage),
+        "covered": whole_percent(fitted.stops.coverage),
     }
 
 

@@ -101,15 +101,16 @@ class Journey:
         if self.attempt.round.show_profile == Showing.NEVER or not part.subscales:
             return []
         if part.code not in self._scores:
-            hidden = {name for name, advice in self.advice.items() if not advice.is_shown}
+            hidden = {name for (code, name), advice in self.advice.items() if code == part.code and not advice.is_shown}
             scores = self.guide(part).score(self.state.answers)
             self._scores[part.code] = [score for score in scores if score.subscale not in hidden]
         return self._scores[part.code]
 
     @cached_property
-    def advice(self) -> dict[str, SubscaleAdvice]:
+    def advice(self) -> dict[tuple[str, str], SubscaleAdvice]:
+        """By the part's code and the subscale."""
         found = SubscaleAdvice.objects.filter(questionnaire_id=self.attempt.round.questionnaire_id)
-        return {advice.subscale: advice for advice in found}
+        return {(advice.part, advice.subscale): advice for advice in found}
 
     def begin(self, *, in_full: bool = False) -> None:
         """Settle how each part is asked, and serve the first page."""

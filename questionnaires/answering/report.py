@@ -61,7 +61,7 @@ def _report(journey: Journey, part: Part) -> PartReport:
     if sure := [score for score in scores if score.is_sure]:
         norms = guides().norms(journey.attempt.round, journey.state.routes[part.code].asking, part)
         for score in sure:
-            advice = journey.advice.get(score.subscale) or SubscaleAdvice()
+            advice = journey.advice.get((part.code, score.subscale)) or SubscaleAdvice()
             level = advice.level(score.value, score.span)
             lines.append(ScoreLine(score, level, getattr(advice, level), norms.get(score.subscale)))
     answers = journey.state.answers

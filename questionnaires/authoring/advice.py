@@ -12,9 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from ..access import get_questionnaire
 from ..models import Questionnaire, SubscaleAdvice
-from ..schema.definition import Question, group_by_subscale
-
-ADVICE_FIELDS = ("is_shown", "low_below", "high_above", "low", "middle", "high")
+from ..models.advice import ADVICE_FIELDS
+from ..schema.definition import Part
 
 
 class AdviceForm(forms.ModelForm):
@@ -31,10 +30,12 @@ class AdviceForm(forms.ModelForm):
         }
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("low", "middle", "high")}
 
-    def __init__(self, data: Any, *, advice: SubscaleAdvice, questions: tuple[Question, ...]) -> None:
+    def __init__(self, data: Any, *, advice: SubscaleAdvice, part: Part) -> None:
         # A form that was opened before an edit must not put one subscale's words under another.
-        super().__init__(data, instance=advice, prefix=sha256(advice.subscale.encode()).hexdigest()[:8])
-        values = [value for question in questions for value in question.values]
+        prefix = sha256(f"{part.code} {advice.subscale}".encode()).hexdigest()[:8]
+        super().__init__(data, instance=advice, prefix=prefix)
+        self.part = part
+        values = [value for question in part.subscales[advice.subscale] for value in question.values]
         self.span = min(values), max(values)
         for name, cut in zip(("low_below", "high_above"), SubscaleAdvice().cuts(self.span), strict=True):
             self.fields[name].widget.attrs["placeholder"] = f"{cut:g}"
@@ -63,14 +64,16 @@ def edit_advice(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _forms(request: HttpRequest, questionnaire: Questionnaire) -> list[AdviceForm]:
     """For the draft's subscales, and for those that only the published version still has."""
-    subscales = group_by_subscale(questionnaire.definition.questions) | group_by_subscale(questionnaire.draft.questions)
-    stored = {advice.subscale: advice for advice in questionnaire.advice.all()}
+    parts = (*questionnaire.definition.parts, *questionnaire.draft.parts)
+    subscales = {(part.code, name): part for part in parts for name in part.subscales}
+    stored = {(advice.part, advice.subscale): advice for advice in questionnaire.advice.all()}
     found = []
-    for name, questions in subscales.items():
-        advice = stored.get(name) or SubscaleAdvice(questionnaire=questionnaire, subscale=name)
-        form = AdviceForm(None, advice=advice, questions=questions)
-        is_posted = form.add_prefix("low") in request.POST
-        found.append(AdviceForm(request.POST, advice=advice, questions=questions) if is_posted else form)
+    for (code, name), part in subscales.items():
+        advice = stored.get((code, name)) or SubscaleAdvice(questionnaire=questionnaire, part=code, subscale=name)
+        form = AdviceForm(None, advice=advice, part=part)
+        found.append(
+            AdviceForm(request.POST, advice=advice, part=part) if form.add_prefix("low") in request.POST else form
+        )
     return found
 
 
@@ -79,4 +82,6 @@ def _save(questionnaire: Questionnaire, advice_forms: list[AdviceForm]) -> None:
     """Only what this teacher changed, so that a colleague's words for another score stay."""
     for form in advice_forms:
         if changes := {name: form.cleaned_data[name] for name in form.changed_data}:
-            questionnaire.advice.update_or_create(subscale=form.instance.subscale, defaults=changes)
+            questionnaire.advice.update_or_create(
+                part=form.part.code, subscale=form.instance.subscale, defaults=changes
+            )

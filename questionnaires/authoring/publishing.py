@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from ..errors import InputError
 from ..guiding import guides
 from ..models import Questionnaire
+from ..models.advice import ADVICE_FIELDS
 from ..schema.checking import check_definition, reason_not_to_publish
 from ..schema.definition import Definition, Part, Question, fold, number_options
 from ..schema.upgrades import write_definition
@@ -123,6 +124,7 @@ def publish(
         changes = find_changes(locked)
         broken = [change.new.code for change in changes.broken]
         reused = [question.code for question in changes.added if draft.reuses_code(question)]
+        _carry_advice(locked, draft.definition)
         for change in changes.maybe_marks if were_marks else ():
             draft.swap_question(change.new.code, _renumbered(change.new))
         for code in dict.fromkeys([*new_meanings, *broken, *reused]):
@@ -130,6 +132,19 @@ def publish(
         draft.definition = draft.definition.without_empty_parts()
         if draft.definition != locked.definition:
             locked.versions.create(number=locked.versions.count() + 1, content=write_definition(draft.definition))
+
+
+def _carry_advice(questionnaire: Questionnaire, new: Definition) -> None:
+    """To a subscale that was renamed or moved, which is known by keeping most of its questions. Above all, a score
+    that was hidden stays so."""
+    for advice in questionnaire.advice.all():
+        parts = (part for part in questionnaire.definition.parts if part.code == advice.part)
+        codes = {question.code for part in parts for question in part.subscales.get(advice.subscale, ())}
+        words = {name: getattr(advice, name) for name in ADVICE_FIELDS}
+        for part in new.parts:
+            for name, questions in part.subscales.items():
+                if 2 * len(codes & {question.code for question in questions}) > max(len(codes), len(questions)):
+                    questionnaire.advice.get_or_create(part=part.code, subscale=name, defaults=words)
 
 
 def _renumbered(question: Question) -> Question:

@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
             name="SubscaleAdvice",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("part", models.CharField(max_length=40)),
                 ("subscale", models.CharField(max_length=200)),
                 ("is_shown", models.BooleanField(default=True)),
                 ("low", models.TextField(blank=True, max_length=2000)),
@@ -89,7 +90,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="subscaleadvice",
-            constraint=models.UniqueConstraint(fields=("questionnaire", "subscale"), name="one_advice_each"),
+            constraint=models.UniqueConstraint(fields=("questionnaire", "part", "subscale"), name="one_advice_each"),
         ),
         migrations.AddIndex(
             model_name="writing",

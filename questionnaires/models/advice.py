@@ -3,12 +3,14 @@ from django.db import models
 from .questionnaires import Questionnaire
 
 LONGEST_ADVICE = 2000
+ADVICE_FIELDS = ("is_shown", "low_below", "high_above", "low", "middle", "high")
 
 
 class SubscaleAdvice(models.Model):
     """What students are told of a score. Like a profile's words it belongs to no version, so open rounds follow it."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="advice")
+    part = models.CharField(max_length=40)  # its code
     subscale = models.CharField(max_length=200)
     is_shown = models.BooleanField(default=True)
     low = models.TextField(blank=True, max_length=LONGEST_ADVICE)
@@ -19,7 +21,7 @@ class SubscaleAdvice(models.Model):
     high_above = models.FloatField(null=True, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["questionnaire", "subscale"], name="one_advice_each")]
+        constraints = [models.UniqueConstraint(fields=["questionnaire", "part", "subscale"], name="one_advice_each")]
 
     def __str__(self) -> str:
         return self.subscale

@@ -26,6 +26,10 @@ class SampleQuerySet(models.QuerySet["Sample"]):
     def light(self) -> "SampleQuerySet":
         return self.only("questionnaire", "version", "name", "origin", "rows")
 
+    def largest(self) -> "Sample | None":
+        """Real ones come before simulated ones."""
+        return max(self.light(), key=lambda each: (each.origin != Origin.SIMULATED, each.rows), default=None)
+
 
 class Sample(models.Model):
     """Earlier responses, as one compact matrix."""

@@ -112,6 +112,8 @@ class Command(FileCommand):
             raise InputError(f"--minimum is {stopping.minimum}, but there are {len(questions)} questions.")
         if stopping.aim != "profile" and not group_by_subscale(questions):
             raise InputError(f"--aim {stopping.aim} needs subscales. Give them with --questions.")
+        if stopping.precision and not group_by_subscale(questions):
+            raise InputError("--precision is of subscales' scores. Give them with --questions.")
         self.note(f"Fitting {responses.answered.sum()} respondents and {len(questions)} questions.")
         return MixtureModel.fit(questions, [responses], search, stopping, self.progress("Fitting"))
 

@@ -137,7 +137,8 @@ def choose_chunks(situation: Situation, rows: Ints) -> Ints:
         chunk, eligible = chunks[growing, :slot], _eligible(rule, answered[growing], unasked[growing])
         merits = situation.drawn[rows[growing]] * unasked[growing]
         if situation.progress:
-            merits = situation.progress.gains(rows[growing], chunk) * eligible
+            needed = situation.progress.gains(rows[growing], chunk) * eligible
+            merits = np.where(merits.any(axis=1, keepdims=True), merits, needed)
         is_settled = merits.any(axis=1)
 
         is_far = distance > GROWTH[slot - 1] * np.sqrt(gained) if slot else np.ones(len(rows), dtype=bool)

@@ -34,7 +34,8 @@ class Stopping:
         return self.confidence == "calibrated"
 
     def rule(self, subscales: Subscales, normal: Normal, spread: float, *, profiles: int) -> Rule:
-        """A part without subscales can aim only at its profile. The paper's own rule draws nothing."""
+        """A part without subscales can aim only at its profile. The paper's own rule draws nothing, and neither
+        does one that needs all its room for scores."""
         goal = None
         if self.aim != "profile" and subscales.count:
             goal = ScoreGoal(normal, subscales, subscales.precision(self.precision), spread, self.maximum)
@@ -44,7 +45,7 @@ class Stopping:
             maximum=self.maximum,
             per_subscale=self.per_subscale,
             subscales=subscales.index,
-            pools=subscales.pools if self.draws and self.calibrates and goal is None else None,
+            pools=subscales.pools if self.draws and self.calibrates and not (goal and goal.is_short_of_room) else None,
             goal=goal,
             needs_confidence=goal is None or (self.aim == "both" and profiles > 1),
         )

@@ -13,8 +13,6 @@ from .subscales import Subscales
 COVERAGE = 0.9
 # The half-width of the interval in standard deviations, until replays have measured it.
 DEFAULT_SPREAD = 1.85
-# Allowing for the class widens an interval a little, which must not undo a score that reached its precision.
-SLACK = 1.15
 # As shares of a question's scale: how near its ends an answer is expected, and the room that it has there.
 EDGE, ROOM_AT_THE_END = 0.005, 0.05
 
@@ -31,7 +29,7 @@ class Scores:
 
 def are_within(low: Floats, high: Floats, precision: Floats) -> Mask:
     """Whether scores are sure enough to act on."""
-    return high - low <= 2 * precision * SLACK
+    return high - low <= 2 * precision + 1e-6
 
 
 @dataclass(frozen=True, eq=False)

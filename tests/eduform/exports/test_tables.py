@@ -40,7 +40,7 @@ def test_wide_has_exactly_the_answers_and_tells_the_states_apart(owner, adaptive
 def test_probabilities_are_one_where_answered_and_predicted_where_not(owner, adaptive_round, student):
     rows = download(owner, adaptive_round, "probabilities")
     assert len(rows) == 24
-    assert [(row["basis"], row["p1"]) for row in rows if row["state"] == "skipped"] == [("none", "")]
+    assert {(row["basis"], row["p1"]) for row in rows if row["state"] == "skipped"} == {("none", "")}
     for row in (row for row in rows if row["state"] != "skipped"):
         cells = [float(row[f"p{n}"]) for n in (1, 2, 3)]
         if row["question"] in student.given:

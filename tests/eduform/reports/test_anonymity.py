@@ -93,7 +93,7 @@ def test_a_mean_of_fewer_than_five_is_not_compared(owner, questionnaire):
     answer(round_, "111112")
     for _ in range(4):
         Student(round_).send(choose={"year": "2"})
-    assert "Liked it" not in owner.get(f"/rounds/{round_.pk}/compare/?by=year").text
+    assert "<h3>Liked it" not in owner.get(f"/rounds/{round_.pk}/compare/?by=year").text
 
 
 def test_a_withheld_round_cannot_be_seen_through_a_comparison(owner, questionnaire):

@@ -7,6 +7,7 @@ from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import CHOICE
 from tests import factories
 from tests.student import Page, Student, answer_all
+from tests.teacher import Teacher
 
 
 def compared(client, round_, by):
@@ -23,7 +24,7 @@ def two_rounds(questionnaire, *choices):
 
 def test_subscales_lead_and_a_real_difference_comes_with_its_size(owner, small):
     sides = split_respondents(load_respondents(small), small.definition.by_code["year"], named=True)[0]
-    assert [each.heading.title for each in compare(sides, small.definition.parts)] == ["Joy", "Liked it", "Bored"]
+    assert [each.heading.title for each in compare(sides, small.definition.parts).shown] == ["Joy", "Liked it", "Bored"]
     assert "Joy : higher in “Never” than in “Sometimes”, by 1.63 (" in compared(owner, small, "year")
 
 
@@ -54,3 +55,23 @@ def test_a_short_form_does_not_differ_from_the_same_students_full_forms(owner, t
     for round_ in rounds:
         answer_all(round_, rows)
     assert "No difference is larger than chance could give." in compared(owner, rounds[0], rounds[1].pk)
+
+
+def test_after_an_edit_both_sides_are_scored_alike_or_the_page_says_what_is_left_out(owner, small):
+    teacher = Teacher(owner, small.questionnaire)
+    teacher.edit_question("y", reversed="")
+    teacher.publish()
+    Student(later := teacher.open_round(name="Later")).finish("3")
+    assert "Spring: 2.00" in compared(owner, later, small.pk)
+
+    teacher.delete_question("y")
+    teacher.publish()
+    Student(last := teacher.open_round(name="Last")).finish("3")
+    assert "had other questions, keys or profiles: Joy." in compared(owner, small, last.pk)
+
+
+def test_a_figure_that_is_held_back_for_anonymity_is_named(owner, small):
+    round_ = factories.open_round(small.questionnaire, named=False)
+    for number in range(10):
+        Student(round_).finish({"year": str(1 + number % 2), "x": "1" if number else "n/a", "y": "1"})
+    assert "fewer than five answered it in one of the groups: Liked it." in compared(owner, round_, "year")

@@ -62,7 +62,7 @@ def test_a_class_that_has_changed_is_seen_to_on_the_pages_and_in_the_tables(owne
 def test_where_too_few_were_asked_there_is_no_number(owner, teacher):
     round_ = teacher.open_round()
     answer_all(round_, np.zeros((3, 18), dtype=int))
-    assert "s0 Too few were asked to give a figure" in read(owner, round_)
+    assert "s0 Too few were asked, or answered, to give a figure" in read(owner, round_)
 
 
 def test_a_sample_has_the_same_pages(owner, teacher):

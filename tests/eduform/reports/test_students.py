@@ -60,3 +60,16 @@ def test_an_unsure_score_picks_nobody_out_until_the_part_aims_at_scores(owner, t
     assert "Each student’s scores" in page.text
     answer_all(second := teacher.open_round(name="Again"), rows)
     assert len(listed(owner, second, **everyone)) == 20
+
+
+def test_the_teacher_sees_as_sure_just_what_students_were_told_whatever_changes_later(owner, teacher):
+    rows = np.maximum(factories.correlated_answers(16, np.random.default_rng(9), questions=18) - 1, 0)
+    round_, told = teacher.open_round(), {}
+    for number, row in enumerate(rows):
+        if number % 8 == 0:
+            teacher.tune(factories.in_use(teacher.questionnaire, "p"), precision=0.5 if number else 0.8)
+        page = Student(round_, name=number).finish(lambda code, row=row: str(row[int(code[1:])] + 1))
+        told[str(number)] = "s0: " in page.text.replace("score on: ", "")
+    assert set(told.values()) == {True, False}
+    assert {row["name"]: row["p__s0__score_sure"] == "1" for row in download(owner, round_, "wide")} == told
+    assert set(listed(owner, round_, score="p:score:s0", value=1)) == {name for name in told if told[name]}

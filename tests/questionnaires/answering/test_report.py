@@ -2,15 +2,17 @@
 
 import re
 
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
+from questionnaires.authoring.publishing import create_questionnaire
 from questionnaires.codes import ALPHABET, TOKEN_LENGTH, to_resume_code, to_token
 from questionnaires.models import Questionnaire
-from questionnaires.schema.definition import Question
+from questionnaires.schema.definition import Definition, Part, Question
 from tests import factories
 from tests.student import Student
 from tests.teacher import Teacher
@@ -47,6 +49,34 @@ def test_the_class_s_average_appears_five_at_a_time(teacher):
     texts = [Student(round_).finish(choice).text for choice in "111133"]
     assert ["average" in text for text in texts] == [False] * 4 + [True] * 2
     assert "The mark shows your class’s average, 1.4. Yours is higher." in texts[5]
+
+
+def test_classmates_without_a_score_do_not_count_towards_the_five(teacher):
+    round_ = teacher.open_round()
+    texts = [Student(round_).finish(choice).text for choice in [*"11111", None, None, None, None, "3"]]
+    assert "your class’s average, 1.0." in texts[-1]
+
+
+def test_scores_stand_beside_the_largest_sample(teacher):
+    for rows, position in ((30, 0), (6, 2)):
+        factories.add_sample(teacher.questionnaire, np.full((rows, 2), position, dtype=np.int8))
+    assert "earlier students’ average, 1.0." in Student(teacher.open_round()).finish("2").text
+
+
+def test_a_hidden_score_stays_hidden_under_a_new_name(teacher):
+    advise(teacher, is_shown="")
+    for code in ("s0", "s1"):
+        teacher.edit_question(code, subscale="Unease")
+    teacher.publish()
+    assert list(teacher.questionnaire.definition.parts[0].subscales) == ["Unease"]
+    assert "Unease" not in Student(teacher.open_round()).finish("3").text
+
+
+def test_two_parts_subscales_of_one_name_have_their_own_advice(owner):
+    parts = (Part(code, code, (Question(f"{code}1", "Try", factories.OPTIONS, subscale="Effort"),)) for code in "ab")
+    teacher = Teacher(owner, create_questionnaire(Definition("Two", tuple(parts)), owner_id=owner.user.pk))
+    advise(teacher, high="Well done.")
+    assert Student(teacher.open_round()).finish("3").text.count("Well done.") == 1
 
 
 def test_the_teacher_sets_the_limits_and_can_hide_a_score(teacher):
