@@ -22,7 +22,7 @@ from .results import class_means
 
 # A short form tells nearly everyone a profile, and a full one does not. So where one side had mostly the one and
 # another mostly the other, up to this many of the full forms are run through the short form first.
-MOST_SHORTENED, UNLIKE = 200, 0.25
+MOST_SHORTENED, UNLIKE = 150, 0.25
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from .respondents import Cohort, PartAnswers, Respondents
 from .results import differing_from_sample
 
 # Attempts are sorted at random, so these are a fair sample.
-MOST_REPLAYED = 200
+MOST_REPLAYED = 150
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ whole group counts each student who was not asked by what is predicted for a mem
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from profiles.engine.scores.differences import FEWEST_ASKED, Estimate, pick
 from questionnaires.schema.cells import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
 from questionnaires.schema.definition import Question
@@ -55,8 +57,8 @@ def summarise_question(answers: PartAnswers, question: Question, writings: Writi
         return QuestionSummary(question, question.kind.summarise(question, Tally(writings.tally(question))), comments)
 
     responses = answers.respondents.responses
-    cells = responses.answers[:, responses.columns[question.code]]
-    given = {code: int((cells == position).sum()) for code, position in question.positions.items()}
+    cells = np.ascontiguousarray(responses.answers[:, responses.columns[question.code]])
+    given = {code: int(np.count_nonzero(cells == position)) for code, position in question.positions.items()}
     predicted, margin, mean = {}, 0.0, None
     if not question.key:
         column = answers.scoring.columns[question.code]

@@ -107,7 +107,7 @@ class Conditioned:
         real = np.take_along_axis(members, index, axis=1)
         pairs = real[:, :, None] & real[:, None]
         matrix = self.normal.precision if of_unseen else self.normal.covariance
-        blocks = np.where(pairs, matrix[index[:, :, None], index[:, None]], np.eye(index.shape[1]))
+        blocks = np.where(pairs, matrix.take(_cells(index, len(matrix))), np.eye(index.shape[1]))
         return _Band(rows, index, np.linalg.inv(blocks) * pairs, of_unseen)
 
     def solve(self, vectors: Floats) -> Floats:
@@ -137,8 +137,9 @@ class Conditioned:
         width, precision = self.seen.shape[1], self.normal.precision
         total = np.zeros((width, width))
         for band in self._bands:
-            cells = band.index[:, :, None] * width + band.index[:, None]
-            summed = np.bincount(cells.ravel(), band.inverse.ravel(), width**2).reshape(width, width)
+            summed = np.bincount(_cells(band.index, width).ravel(), band.inverse.ravel(), width**2).reshape(
+                width, width
+            )
             total += len(band.rows) * precision - precision @ summed @ precision if band.of_unseen else summed
         return total
 
@@ -163,6 +164,11 @@ class Conditioned:
             else:
                 variances[band.rows] = covariance.diagonal() - _quadratic(covariance, band)
         return variances * ~self.seen
+
+
+def _cells(index: Ints, width: int) -> Ints:
+    """(n, k, k): each block's places in a flattened square matrix."""
+    return index[:, :, None] * width + index[:, None]
 
 
 def _times(vectors: Floats, matrix: Floats) -> Floats:

@@ -104,8 +104,7 @@ def _places(positions: Floats, sizes: Ints) -> tuple[Ints, Floats]:
 
 def _histogram(positions: Floats, cells: Mask, sizes: Ints) -> Floats:
     """(J, POINTS): each of these cells is shared between the points on either side of it."""
-    columns = np.nonzero(cells)[1]
-    below, beyond = _places(positions[cells], sizes[columns])
-    slots, length = columns * POINTS + below, len(sizes) * POINTS
-    shared = np.bincount(np.append(slots, slots + 1), np.append(1 - beyond, beyond), length)
-    return shared.astype(float).reshape(-1, POINTS)
+    below, beyond = _places(positions, sizes)
+    slots, length = (below + np.arange(len(sizes)) * POINTS).ravel(), len(sizes) * POINTS
+    whole, passed_on = (np.bincount(slots, each.ravel(), length) for each in (cells, beyond * cells))
+    return (whole - passed_on + np.roll(passed_on, 1)).astype(float).reshape(-1, POINTS)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask
+from ..core.arrays import Floats, Ints, Mask, option_mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,11 @@ class Subscales:
         highest = np.where(self.members, self.ends.max(axis=0), -np.inf).max(axis=1, initial=-np.inf)
         return np.array([lowest, highest])
 
+    @cached_property
+    def _is_even(self) -> bool:
+        line = self.ends[0, :, None] + np.arange(self.values.shape[1]) * self.slopes[:, None]
+        return bool((line == self.values)[option_mask(self.sizes)].all())
+
     def precision(self, wanted: float | None) -> Floats:
         """(S,): the half-width of an interval that is narrow enough to act on. By default, a tenth of the scale."""
         return np.full(self.count, wanted) if wanted else (self.spans[1] - self.spans[0]) / 10
@@ -70,6 +75,8 @@ class Subscales:
     def count_as(self, positions: Floats | Ints) -> Floats:
         """(N, J): positions, which may lie between options, as values."""
         within = np.clip(positions, 0, self.sizes - 1)
+        if self._is_even:
+            return self.ends[0] + within * self.slopes
         below, columns = within.astype(int), np.arange(len(self.sizes))
         low, high = self.values[columns, below], self.values[columns, np.minimum(below + 1, self.sizes - 1)]
         return low + (within - below) * (high - low)
