@@ -8,8 +8,6 @@ import io
 import os
 import re
 import socket
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,13 +16,14 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageDraw
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from benchmarks.site import Site
 from tests.browser.chromium import launch
-from tests.browser.site import Site
+from tests.browser.site import running_demo
 from tests.browser.steps import PHONE, answer_until_offer, choose, press, sign_in, start
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 # Only shown on the pages. The browser talks to the demo's local port.
-PUBLIC_URL = "https://forms.example.edu"
+PUBLIC_URL = "http://forms.example.edu"
 WIDTH, SCALE, GAP, CORNER = 1040, 1.5, 36, 28
 ONWARD = re.compile("^(Next|Next part|Finish|Go to the next part|Finish now|Go to the closing questions)$")
 FONTS = """<fontconfig>
@@ -134,17 +133,10 @@ def public_demo(folder: Path) -> Iterator[Site]:
     """Under a public URL the demo does not print its port, so one is chosen for it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-    environment = {key: value for key, value in os.environ.items() if key != "DATABASE_URL"}
-    environment |= {"EDUFORM_DATA_DIR": str(folder), "EDUFORM_PUBLIC_URL": PUBLIC_URL}
-    command = [sys.executable, "-m", "eduform", "demo", "--port", str(port)]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout
-            _address, username, password, link = (process.stdout.readline().split()[-1] for _ in range(4))
-            address = f"http://localhost:{port}"
-            yield Site(address, username, password, link.replace(PUBLIC_URL, address), process)
-        finally:
-            process.terminate()
+    with running_demo(folder, port=port, EDUFORM_PUBLIC_URL=PUBLIC_URL, DATABASE_URL="") as site:
+        site.address = f"http://localhost:{port}"
+        site.student_link = site.student_link.replace(PUBLIC_URL, site.address)
+        yield site
 
 
 def main() -> None:
