@@ -139,3 +139,20 @@ def test_attempts_without_tabulations_give_the_same_page(owner, small):
     for model in (Tabulation, Writing):
         model.objects.all().delete()
     assert [read(owner, small, tab) for tab in ("", "comments/x/")] == before
+
+
+def test_profiles_from_theory_give_scores_before_and_after_they_are_calibrated(owner):
+    sample = factories.as_responses(factories.correlated_answers(300, np.random.default_rng(5), questions=12))
+    teacher = Teacher(owner, factories.with_questions(owner.user, *sample.questions))
+    factories.add_sample(teacher.questionnaire, sample.answers)
+    typical = {f"typical{k}-q{j}": answer for k, answer in enumerate("24") for j in range(12)}
+    teacher.post(f"{teacher.home}theory/p/", {"count": 2, "name0": "Oak", "name1": "Reed"} | typical)
+    answer_all(round_ := teacher.open_round(), sample.answers[:6])
+    assert f"s0 1 5 {sample.answers[:6, ::3].mean() + 1:.2f}" in read(owner, round_)
+
+    teacher.tune(factories.in_use(teacher.questionnaire, "p"), aim="both", precision=0.7)
+    student = Student(round_)
+    assert "s0: high" in student.finish("5").text
+    assert len(student.given) < 12
+    assert "% measured" in read(owner, round_)
+    assert "7 of 7 students" in read(owner, round_, "students/")
