@@ -85,6 +85,12 @@ def export(folder, table, environment):
     return (folder / "out.csv").read_text("utf-8-sig").splitlines()
 
 
+def finished_rows(lines):
+    """By name, and without the scores, whose predictions follow the class as it grows."""
+    rows = (row for row in csv.DictReader(lines) if row["status"] == "finished")
+    return {row["name"]: tuple(cell for column, cell in row.items() if "__score" not in column) for row in rows}
+
+
 @pytest.fixture(scope="module")
 def place(tmp_path_factory):
     with ExitStack() as stack:
@@ -152,7 +158,7 @@ def test_the_round_closes_and_the_profiles_are_replaced_mid_attempt(place):
         place.shell(f"from profiles.jobs import run_fit; run_fit({fit})")
         place.shell("from profiles.catalogue import put_in_use; put_in_use(StoredModel.objects.latest('pk'))")
     assert crowd.finished
-    assert place.shell("print(len({state.routes['p'].asking for state in Attempt.objects.states()}))") == "2"
+    assert place.shell("print(len({state.routes['p0'].asking for state in Attempt.objects.states()}))") == "2"
 
 
 def test_the_job_worker_is_killed_mid_fit(place):
@@ -185,9 +191,8 @@ def test_a_backup_under_load_restores_whole_on_either_database(place, tmp_path):
         export(folder, "wide", env)
         for folder, env in ((tmp_path / "third", {"DATABASE_URL": ""}), (place.folder, place.environment))
     )
-    finished = [row for row in rows if ",finished," in row]
-    assert set(finished) <= set(final)
-    assert done <= {row.split(",")[2] for row in finished}
+    assert done <= finished_rows(rows).keys()
+    assert finished_rows(rows).items() <= finished_rows(final).items()
 
     command(tmp_path / "third", "backup", tmp_path / "from-sqlite", DATABASE_URL="")
     command(tmp_path / "fourth", "restore", tmp_path / "from-sqlite")
