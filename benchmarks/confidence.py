@@ -16,8 +16,8 @@ from profiles.engine.core.questioning import Rule, assess, choose_chunks
 from profiles.engine.core.replay import replay
 from profiles.engine.mixture.calibrating import explore
 from profiles.engine.mixture.dryrun import Trial, adaptive_curve, form_curve, serve
+from profiles.engine.mixture.finding.search import DEFAULT_PROFILES
 from profiles.engine.mixture.fitted import FittedMixture
-from profiles.engine.mixture.search import DEFAULT_PROFILES
 
 from .common import data_parser, in_parallel, judged, load, print_table
 

@@ -65,7 +65,8 @@ def _find(fit: Fit, part: Part, training: Training, progress: Progress) -> Model
     family, earlier = FAMILIES[part.kind], Catalogue(fit.questionnaire_id).last_chosen(part)
     settings = earlier.model.settings if earlier else family.settings_type()
     questions = family.questions_of(part)
-    return family.fit(questions, training.sources(questions), fit.fit_options, settings, progress)
+    options = earlier.model.carry_over(fit.fit_options) if earlier else fit.fit_options
+    return family.fit(questions, training.sources(questions), options, settings, progress)
 
 
 def _tune(fit: Fit, stored: StoredModel, training: Training, progress: Progress) -> Model[Any]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .views import fits, mixtures, stored
+from .views import fits, mixtures, plot, stored
 
 urlpatterns = [
     path("questionnaires/<int:pk>/fit/", fits.start_fit, name="start_fit"),
@@ -11,5 +11,6 @@ urlpatterns = [
     path("models/<int:pk>/", stored.show_model, name="show_model"),
     path("models/<int:pk>/use/", stored.use_model, name="use_model"),
     path("models/<int:pk>/dry-run/", stored.show_dry_run, name="show_dry_run"),
+    path("models/<int:pk>/plot.svg", plot.download_plot, name="download_plot"),
     path("models/<int:pk>/choose/", mixtures.choose_candidate, name="choose_candidate"),
 ]

@@ -5,6 +5,7 @@ import math
 from django import template
 from django.forms import BoundField
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 
 from . import markup
 from .percentages import whole_percent
@@ -21,6 +22,12 @@ def percent(share: float) -> str:
 def svg_length(share: float) -> str:
     """A share as an SVG length, with a decimal point in every language."""
     return f"{share * 100:.1f}%"
+
+
+@register.filter
+def picture_text(text: str, longest: int) -> str:
+    """One line for an SVG file, which cannot wrap it, and which a control character would make unreadable."""
+    return Truncator("".join(each for each in " ".join(text.split()) if each.isprintable())).chars(longest)
 
 
 @register.filter

@@ -8,8 +8,8 @@ import numpy as np
 
 from profiles import norms
 from profiles.catalogue import Catalogue, adopt_model, name_profiles
-from profiles.engine.core.arrays import option_mask
-from profiles.engine.mixture.categorical import Mixture
+from profiles.engine.core.arrays import option_mask, softmax
+from profiles.engine.mixture.components import Mixture, Styles
 from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
 from profiles.families.marking import Marker
 from profiles.families.protocol import FitOptions, Words
@@ -35,6 +35,18 @@ def random_mixture(rng, profiles, sizes, concentration=0.7):
     sizes = np.array(sizes)
     table = (rng.gamma(concentration, size=(profiles, len(sizes), sizes.max())) + 1e-3) * option_mask(sizes)
     return Mixture(rng.dirichlet(np.full(profiles, 8.0)), table / table.sum(axis=2, keepdims=True), sizes)
+
+
+def ordinal_mixture(rng, profiles, tastes, sizes, scales=None, spread=1.0):
+    """`tastes` are the styles' tastes for the ends of a scale."""
+    sizes = np.array(sizes)
+    scales, exists = sizes > 2 if scales is None else np.array(scales), option_mask(sizes)
+    values = (2 * np.arange(sizes.max()) / (sizes[:, None] - 1) - 1) * exists
+    logits = rng.normal(0, 0.4, exists.shape) + rng.normal(0, spread, (profiles, len(sizes), 1)) * values
+    logits[:, ~scales] = rng.normal(size=logits[:, ~scales].shape)
+    tilts = np.array(tastes)[:, None, None] * (values**2 - 0.5) * exists * scales[:, None]
+    styles = Styles(scales, np.full(len(tastes), 1 / len(tastes)), softmax(np.where(exists, logits, -np.inf)), tilts)
+    return Mixture.ordinal(rng.dirichlet(np.full(profiles, 20.0)), styles, sizes)
 
 
 def low_and_high(questions=12, weights=(0.6, 0.4)):

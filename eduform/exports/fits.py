@@ -7,6 +7,7 @@ import numpy as np
 
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
+from profiles.families.sentences import describe_kind, describe_number
 from questionnaires.schema.definition import group_by_subscale
 
 CANDIDATE_COLUMNS = {
@@ -19,6 +20,7 @@ CANDIDATE_COLUMNS = {
     "entropy": ".3f",
     "smallest": ".3f",
     "best_starts": "d",
+    "stability": ".2f",
     "flaw": "s",
 }
 
@@ -27,6 +29,11 @@ def report_mixture(model: MixtureModel) -> dict[str, Any]:
     fitted = model.fitted
     return {
         "profiles": fitted.profiles,
+        "mixture": fitted.mixture.kind,
+        "styles": fitted.mixture.style_weights.tolist(),
+        "held_out": fitted.held_out and asdict(fitted.held_out),
+        "style_check": fitted.style_check and asdict(fitted.style_check),
+        "still_rising": fitted.is_still_rising,
         "log_likelihood": fitted.chosen.log_likelihood,
         "search_seconds": fitted.search_seconds,
         "rows": fitted.rows,
@@ -41,6 +48,7 @@ def report_mixture(model: MixtureModel) -> dict[str, Any]:
         "aim": fitted.stopping.aim,
         "subscales": list(group_by_subscale(model.questions)),
         "aims": [asdict(run) for run in fitted.validation.aims],
+        "notes": [*describe_kind(fitted), *describe_number(fitted)],
         "summary": model.summary,
     }
 

@@ -6,17 +6,16 @@ from 0, with -1 or NaN for no answer.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from time import perf_counter
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .core import replay as replaying
 from .core.arrays import MISSING, Ints, Mask, Progress, check_answers, ignore_progress, stage
+from .mixture.finding.search import DEFAULT_PRIOR, DEFAULT_PROFILES, search_profiles
 from .mixture.fitted import FittedMixture
-from .mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES, search_profiles
-from .mixture.stability import resample_stability
 from .mixture.stopping import Stopping
+from .mixture.style import check_style
 from .mixture.validation import Validation, validate
 from .scores.subscales import Subscales
 
@@ -27,8 +26,10 @@ def fit(
     answers: ArrayLike,
     sizes: Sequence[int] | Ints | None = None,
     *,
+    mixture: str = "auto",
     profiles: int | Sequence[int] = DEFAULT_PROFILES,
     choose: int | None = None,
+    keep_unstable: bool = False,
     prior: float = DEFAULT_PRIOR,
     starts: int | None = None,
     seed: int = 0,
@@ -42,35 +43,44 @@ def fit(
     """Search for the profiles, measure their stability, then calibrate and check the stop.
 
     `sizes` are the questions' numbers of options; by default, as many as each column shows. `stopping` holds
-    every setting of the stop, in place of `threshold` and `calibrate`.
+    every setting of the stop, in place of `threshold` and `calibrate`. An `auto` mixture is categorical where the
+    aim is to replicate others' results: without a prior, or without calibration.
     """
     matrix = _matrix(answers)
     stopping = stopping or Stopping(threshold, confidence="calibrated" if calibrate else "posterior")
-    started = perf_counter()
+    options = np.maximum(matrix.max(axis=0), 0).astype(int) + 1 if sizes is None else np.array(sizes)
+    check_answers(matrix, options)
+    if not isinstance(subscales, Subscales):
+        subscales = Subscales.plain(options, subscales)
+    scales = subscales.ordered & (options > 2)
     search = search_profiles(
         matrix,
-        np.maximum(matrix.max(axis=0), 0).astype(int) + 1 if sizes is None else np.array(sizes),
+        options,
+        scales,
+        mixture="categorical" if mixture == "auto" and not (prior and stopping.calibrates) else mixture,
         profiles=[profiles] if isinstance(profiles, int) else profiles,
         choose=choose,
+        keep_unstable=keep_unstable,
         starts=starts,
         prior=prior,
         seed=seed,
-        progress=stage(progress, 0, 0.4),
+        progress=stage(progress, 0, 0.6),
     )
-    seconds = perf_counter() - started
-    stability = resample_stability(search.mixture, matrix, prior, seed, stage(progress, 0.4, 0.5))
     unchecked = FittedMixture(
         mixture=search.mixture,
         validation=Validation(search.mixture, None, 0),
-        subscales=Subscales.plain(search.mixture.sizes),
+        subscales=subscales,
         candidates=search.candidates,
         rows=search.rows,
         prior=prior,
         seed=seed,
-        stability=tuple(stability.round(3).tolist()),
-        search_seconds=seconds,
+        stability=search.stability,
+        held_out=search.held_out,
+        is_kind_by_hand=mixture != "auto",
+        style_check=check_style(search.mixture, matrix if adaptive is None else matrix[~adaptive], scales),
+        search_seconds=search.seconds,
     )
-    return tune(unchecked, matrix, stopping, subscales=subscales, adaptive=adaptive, progress=stage(progress, 0.5, 1))
+    return tune(unchecked, matrix, stopping, subscales=subscales, adaptive=adaptive, progress=stage(progress, 0.6, 1))
 
 
 def tune(

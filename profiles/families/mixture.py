@@ -12,7 +12,7 @@ from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Part, PartKind, Question
 from questionnaires.schema.plain import to_data
 from questionnaires.schema.responses import Matrix, Responses, join_responses
-from questionnaires.schema.upgrades import Data, Format
+from questionnaires.schema.upgrades import Data
 from questionnaires.translating import gettext as _
 
 from ..engine import api
@@ -22,7 +22,7 @@ from ..engine.core.questioning import Rule
 from ..engine.mixture.fitted import FittedMixture, Verdicts
 from ..engine.mixture.stopping import Stopping
 from .data import read_questions
-from .mixture_data import read_fitted, write_fitted
+from .mixture_data import MODEL_FORMAT, read_fitted, write_fitted
 from .protocol import FitOptions, Model, NoResponses, Words, are_named, list_names
 from .scoring import Scoring, describe_subscales
 from .sentences import summarise_mixture
@@ -33,7 +33,7 @@ class MixtureModel(Model[Verdicts]):
     fitted: FittedMixture
 
     part_kind = PartKind.SURVEY
-    format = Format("eduform-model")
+    format = MODEL_FORMAT
     settings_type = Stopping
     tuned_fields = ("questions", "stopping", "forecast", "dry_run", "missing_rows", "scores")
 
@@ -62,8 +62,10 @@ class MixtureModel(Model[Verdicts]):
         fitted = api.fit(
             responses.answers,
             responses.sizes,
+            mixture=options.mixture or "auto",
             profiles=options.profiles,
             choose=options.choose,
+            keep_unstable=options.keep_unstable,
             prior=options.prior,
             starts=options.starts,
             seed=options.seed,
@@ -117,6 +119,10 @@ class MixtureModel(Model[Verdicts]):
 
     def scoring(self, questions: tuple[Question, ...]) -> Scoring:
         return Scoring(questions, self.fitted, self.columns) if self.fitted.has_probabilities else Scoring(questions)
+
+    def carry_over(self, options: FitOptions) -> FitOptions:
+        is_kept = options.mixture is None and self.fitted.is_kind_by_hand
+        return replace(options, mixture=self.fitted.mixture.kind) if is_kept else options
 
     def count_rows(self, sources: Sequence[Responses]) -> int:
         return int(join_responses(self.questions, sources).answered.sum())

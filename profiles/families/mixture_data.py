@@ -1,6 +1,6 @@
 """A fitted mixture as plain data. docs/formats.md describes it."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from typing import Any
 
 import msgspec
@@ -8,42 +8,69 @@ import numpy as np
 
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import MOST_OPTIONS
-from questionnaires.schema.upgrades import Data
+from questionnaires.schema.upgrades import Data, Format
 
-from ..engine.core.arrays import Floats, option_mask
+from ..engine.core.arrays import Floats, Ints, option_mask
 from ..engine.mixture.aims import AimRun
 from ..engine.mixture.calibrated import Calibrated, Calibration
-from ..engine.mixture.categorical import Mixture
+from ..engine.mixture.components import Mixture, Styles
 from ..engine.mixture.dryrun import DryRun
 from ..engine.mixture.factors import MOST_FACTORS, Factors
+from ..engine.mixture.finding.candidates import Candidate
+from ..engine.mixture.finding.kinds import MOST_STYLES, HeldOut
 from ..engine.mixture.fitted import FittedMixture
 from ..engine.mixture.forecast import Forecast
-from ..engine.mixture.search import Candidate
 from ..engine.mixture.stopping import Stopping
+from ..engine.mixture.style import StyleCheck
 from ..engine.mixture.validation import Validation
 from ..engine.scores.normal import Normal
 from ..engine.scores.subscales import Subscales
 from .data import bounded_array
 
-MOST_PROFILES, MOST_PRIOR = 20, 1000
+MOST_PROFILES, MOST_PRIOR, LARGEST_TILT = 20, 1000, 50
+
+
+def _add_styles(data: Data) -> Data:
+    """Version 1 had only the categorical mixture."""
+    return data | {"styles": None, "held_out": None, "kind_by_hand": False, "style_check": None}
+
+
+MODEL_FORMAT = Format("eduform-model", (_add_styles,))
 
 
 def write_fitted(fitted: FittedMixture) -> Data:
     mixture, validation = fitted.mixture, fitted.validation
     return {
         "weights": mixture.weights.tolist(),
-        "probabilities": [mixture.table[:, j, :size].tolist() for j, size in enumerate(mixture.sizes)],
+        "probabilities": _by_question(mixture.table, mixture.sizes),
+        "styles": mixture.styles and _write_styles(mixture.styles, mixture.sizes),
         "stopping": asdict(fitted.stopping),
         "forecast": _write_forecast(fitted.predictor) if isinstance(fitted.predictor, Calibrated) else None,
         "dry_run": validation.dry_run and asdict(validation.dry_run),
         "scores": _write_scores(validation),
         "stability": fitted.stability,
+        "held_out": fitted.held_out and asdict(fitted.held_out),
+        "kind_by_hand": fitted.is_kind_by_hand,
+        "style_check": fitted.style_check and asdict(fitted.style_check),
         "from_theory": fitted.from_theory,
         "missing_rows": validation.missing_rows,
         "candidates": [asdict(candidate) for candidate in fitted.candidates],
         "rows": fitted.rows,
         "prior": fitted.prior,
         "seed": fitted.seed,
+    }
+
+
+def _by_question(table: Floats, sizes: Ints) -> list[Any]:
+    return [table[:, j, :size].tolist() for j, size in enumerate(sizes)]
+
+
+def _write_styles(styles: Styles, sizes: Ints) -> Data:
+    return {
+        "weights": styles.weights.tolist(),
+        "scales": styles.scales.tolist(),
+        "neutral": _by_question(styles.neutral, sizes),
+        "tilts": _by_question(styles.tilts, sizes),
     }
 
 
@@ -101,8 +128,17 @@ def read_fitted(data: Data, questions: tuple[Question, ...], subscales: Subscale
         prior=float(bounded_array(data["prior"], (), "the prior", MOST_PRIOR)),
         seed=int(data["seed"]),
         stability=tuple(bounded_array(data["stability"], (stabilities,), "the stability", 1).tolist()),
+        held_out=msgspec.convert(data["held_out"], HeldOut | None),
+        is_kind_by_hand=bool(data["kind_by_hand"]),
+        style_check=_read_style_check(data["style_check"]) if data["style_check"] else None,
         from_theory=from_theory,
     )
+
+
+def _read_style_check(data: Any) -> StyleCheck:
+    check = msgspec.convert(data, StyleCheck)
+    bounded_array(astuple(check), (3,), "the style check", 1.001)
+    return check
 
 
 def _read_dry_run(data: Any, mixture: Mixture) -> DryRun:
@@ -140,10 +176,34 @@ def _read_mixture(data: Data, questions: tuple[Question, ...]) -> Mixture:
     if not 1 <= profiles <= MOST_PROFILES or len(data["probabilities"]) != len(questions):
         raise ValueError(f"it needs 1 to {MOST_PROFILES} weights, and probabilities for every question.")
     sizes = np.array([len(question.options) for question in questions])
-    table = np.zeros((profiles, *option_mask(sizes).shape))
-    for j, (question, rows) in enumerate(zip(questions, data["probabilities"], strict=True)):
-        table[:, j, : sizes[j]] = _distributions(rows, (profiles, sizes[j]), f"the probabilities of {question.code}")
-    return Mixture(_distributions(data["weights"], (profiles,), "the weights"), table, sizes)
+    weights = _distributions(data["weights"], (profiles,), "the weights")
+    mixture = Mixture(weights, _read_table(data["probabilities"], questions, profiles), sizes)
+    if not data["styles"]:
+        return mixture
+    ordinal = Mixture.ordinal(weights, _read_styles(data["styles"], questions, mixture), sizes)
+    if not np.allclose(ordinal.table, mixture.table, atol=1e-6):
+        raise ValueError("its styles do not give its probabilities.")
+    return ordinal
+
+
+def _read_table(rows: Any, questions: tuple[Question, ...], profiles: int) -> Floats:
+    table = np.zeros((profiles, len(questions), max(len(question.options) for question in questions)))
+    for j, (question, own) in enumerate(zip(questions, rows, strict=True)):
+        size = len(question.options)
+        table[:, j, :size] = _distributions(own, (profiles, size), f"the probabilities of {question.code}")
+    return table
+
+
+def _read_styles(data: Data, questions: tuple[Question, ...], mixture: Mixture) -> Styles:
+    count, sizes = len(data["weights"]), mixture.sizes
+    scales = np.array(msgspec.convert(data["scales"], list[bool]))
+    if not 1 <= count <= MOST_STYLES or scales.shape != sizes.shape or not scales.any() or sizes[scales].min() < 3:
+        raise ValueError(f"it needs 1 to {MOST_STYLES} styles, on scales of three or more options.")
+    tilts = np.zeros((count, *mixture.table.shape[1:]))
+    for j, (size, own) in enumerate(zip(sizes, data["tilts"], strict=True)):
+        tilts[:, j, :size] = bounded_array(own, (count, size), "the tilts", LARGEST_TILT)
+    neutral = _read_table(data["neutral"], questions, mixture.profiles)
+    return Styles(scales, _distributions(data["weights"], (count,), "the styles' weights"), neutral, tilts)
 
 
 def _distributions(values: Any, shape: tuple[int, ...], name: str) -> Floats:

@@ -19,7 +19,7 @@ from questionnaires.translating import gettext as _
 from ..engine.core.arrays import Ints, Progress, ignore_progress
 from ..engine.core.predictor import Predictor
 from ..engine.core.questioning import Rule
-from ..engine.mixture.search import DEFAULT_PRIOR, DEFAULT_PROFILES
+from ..engine.mixture.finding.search import DEFAULT_PRIOR, DEFAULT_PROFILES
 from ..engine.quiz.poks import LinkTests
 from .advising import advise_adaptively
 from .scoring import Scoring
@@ -38,6 +38,8 @@ class FitOptions:
     starts: int | None = None
     prior: float = DEFAULT_PRIOR
     seed: int = 0
+    mixture: str | None = None  # by default as the part had it, or else by the evidence
+    keep_unstable: bool = False
     link_tests: LinkTests = field(default_factory=LinkTests)
 
 
@@ -166,6 +168,10 @@ class Model(Judge[Verdict]):
     @abstractmethod
     def summary(self) -> str:
         """What it saves and costs, in a sentence or two."""
+
+    def carry_over(self, options: FitOptions) -> FitOptions:
+        """The options for a search that is to succeed it."""
+        return options
 
     @property
     def profiles(self) -> int:

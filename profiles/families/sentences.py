@@ -1,13 +1,15 @@
 """A model in words: one plain sentence for everyone, and a paragraph for a publication."""
 
+from dataclasses import asdict
+
 from questionnaires.percentages import whole_percent
 from questionnaires.translating import gettext as _
 
 from ..engine.mixture.aims import AimRun
 from ..engine.mixture.dryrun import DryRun
+from ..engine.mixture.finding.candidates import SMALL_SHARE, TINY_SHARE
+from ..engine.mixture.finding.stability import REPLICATES, RESAMPLES
 from ..engine.mixture.fitted import FittedMixture
-from ..engine.mixture.search import SMALLEST_SHARE
-from ..engine.mixture.stability import RESAMPLES
 from ..engine.quiz.fitted import FittedQuiz
 
 
@@ -39,6 +41,44 @@ def summarise_mixture(fitted: FittedMixture) -> str:
             "claimed": whole_percent(dry_run.told_claimed)
         }
     return sentence
+
+
+def describe_kind(fitted: FittedMixture) -> list[str]:
+    """What the profiles are made of: opinions, or also how people use a scale."""
+    if (check := fitted.style_check) is None:
+        return []
+    if len(fitted.mixture.style_weights) > 1:
+        kind = _("How strongly someone puts things is kept apart from these profiles (an ordinal mixture).")
+    elif fitted.mixture.styles:
+        kind = _(
+            "These profiles differ in how high they answer; no styles of answering stood out (an ordinal mixture)."
+        )
+    else:
+        kind = _("These profiles may differ in any way, also in how strongly they put things (a categorical mixture).")
+    figures = _(
+        "They explain %(explained)d%% of the differences in the answers, and %(extremeness)d%% of those in using the "
+        "ends of the scale. With the same opinions put more mildly, %(kept)d in 100 would keep their profile."
+    )
+    return [kind, figures % {name: whole_percent(share) for name, share in asdict(check).items()}]
+
+
+def describe_number(fitted: FittedMixture) -> list[str]:
+    """Why there are no more profiles, where the score would have had more."""
+    if len(fitted.candidates) < 2:
+        return []
+    sentences, best = [], max(fitted.candidates, key=lambda each: each.merit)
+    if fitted.is_still_rising:
+        message = _(
+            "The score was still rising at %(count)d profiles, the most that were tried: "
+            "people differ by degrees, and any number of profiles is a simplification."
+        )
+        sentences.append(message % {"count": best.profiles})
+    passed_over = [each for each in fitted.candidates if each.merit > fitted.chosen.merit]
+    if passed_over and all(each.flaw for each in passed_over):
+        sentences.append(
+            _("Fits with a better score were passed over: a profile was small, the twin of another, or unstable.")
+        )
+    return sentences
 
 
 def _summarise_aim(run: AimRun, questions: int, dry_run: DryRun | None) -> str:
@@ -106,18 +146,15 @@ def methods_paragraph(fitted: FittedMixture) -> str:
 
 def _estimation(fitted: FittedMixture) -> str:
     chosen, counts = fitted.chosen, [candidate.profiles for candidate in fitted.candidates]
-    best = max((each for each in fitted.candidates if not each.flaw), key=lambda each: each.merit, default=chosen)
     prior = f"Dirichlet priors (pseudo-count {fitted.prior:g})" if fitted.prior else "no prior"
-    score = "the Cheeseman–Stutz approximation of the marginal likelihood" if fitted.prior else "BIC"
-    choice = "was retained" if chosen == best else f"was chosen over the best-scoring one, which had {best.profiles}"
+    if fitted.prior and fitted.mixture.styles:
+        prior += f" and normal priors (precision {fitted.prior:g}) on the classes’ effects"
+    number = f"{min(counts)} to {max(counts)}" if len(counts) > 1 else counts[0]
     text = (
-        f"Latent class models with {min(counts)} to {max(counts)} classes were fitted to "
-        f"{fitted.rows} respondents’ answers "
+        f"Latent class models with {number} classes were fitted to {fitted.rows} respondents’ answers "
         f"to {len(fitted.mixture.sizes)} items by EM with {prior}, "
-        f"from {chosen.starts} random starts (seed {fitted.seed}); "
-        f"missing answers were left out of the likelihood. Solutions were compared by {score}, excluding those with a "
-        f"class under {SMALLEST_SHARE:.0%} or with indistinguishable classes. "
-        f"The {chosen.profiles}-class solution {choice} "
+        f"from {chosen.starts} random starts (seed {fitted.seed}); missing answers were left out of the likelihood. "
+        f"{_measurement(fitted)}{_selection(fitted)} "
         f"(log-likelihood {chosen.log_likelihood:.1f}, {chosen.parameters} parameters, BIC {chosen.bic:.1f}"
     )
     if chosen.entropy is None or not fitted.stability:
@@ -126,3 +163,41 @@ def _estimation(fitted: FittedMixture) -> str:
         f"{text}, entropy {chosen.entropy:.2f}). Over {RESAMPLES} bootstrap refits, the classes’ mean Jaccard "
         f"similarity to their best match was {min(fitted.stability):.2f} to {max(fitted.stability):.2f}."
     )
+
+
+def _measurement(fitted: FittedMixture) -> str:
+    text, styles = "", len(fitted.mixture.style_weights)
+    if fitted.mixture.styles:
+        text = "Rating scales followed an adjacent-category logit model"
+        if styles > 1:
+            text += f", with {styles} latent response styles that were symmetric and independent of the classes"
+        text += ". "
+    if evidence := fitted.held_out:
+        text += (
+            f"The {evidence.better} model was chosen by its cross-validated log-likelihood per respondent "
+            f"(ordinal {evidence.ordinal:.2f}, categorical {evidence.categorical:.2f}). "
+        )
+    return text
+
+
+def _selection(fitted: FittedMixture) -> str:
+    chosen, solution = fitted.chosen, f"The {fitted.profiles}-class solution"
+    if len(fitted.candidates) == 1:
+        return f"{solution} was taken as fitted"
+    score = "the Cheeseman–Stutz approximation of the marginal likelihood" if fitted.prior else "BIC"
+    reasons = {
+        "tiny": f"a class under {TINY_SHARE:.0%}",
+        "small": f"a class under {SMALL_SHARE:.0%}",
+        "twins": "indistinguishable classes",
+        "unstable": f"a class whose bootstrap Jaccard similarity was under {REPLICATES}",
+    }
+    better = [each for each in fitted.candidates if each.merit > chosen.merit]
+    text = f"Solutions were compared by {score}"
+    if sound := [each for each in better if not each.flaw]:
+        best = max(sound, key=lambda each: each.merit)
+        return f"{text}. {solution} was chosen over the best-scoring one, which had {best.profiles}"
+    if chosen.flaw:
+        return f"{text}. {solution} was chosen by hand, although it had {reasons.get(chosen.flaw, 'a flaw')}"
+    if flaws := [reason for flaw, reason in reasons.items() if any(each.flaw == flaw for each in better)]:
+        text += f", excluding those with {' or '.join(flaws)}"
+    return f"{text}. {solution} was retained"

@@ -7,7 +7,7 @@ import numpy as np
 from questionnaires.schema.definition import Part, Question
 
 from ..engine.core.arrays import Floats, softmax
-from ..engine.mixture.categorical import Mixture
+from ..engine.mixture.components import Mixture
 from ..engine.mixture.fitted import FittedMixture
 from ..engine.mixture.stopping import Stopping
 from ..engine.mixture.validation import Validation, rows_needed

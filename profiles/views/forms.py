@@ -12,7 +12,7 @@ from questionnaires.models import Origin, Questionnaire
 from questionnaires.schema.definition import Part, Question, fold
 
 from ..engine.core.questioning import LONGEST_FORM
-from ..engine.mixture.search import DEFAULT_PROFILES
+from ..engine.mixture.finding.search import DEFAULT_PROFILES
 from ..engine.mixture.stopping import Stopping
 from ..families.mixture import MixtureModel
 from ..families.protocol import LONGEST_EXPLANATION, LONGEST_NAME, FitOptions, Words

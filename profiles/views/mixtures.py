@@ -1,5 +1,8 @@
 """Naming profiles, defining them from theory, and setting when students may stop."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,21 +17,28 @@ from questionnaires.schema.definition import Part
 
 from .. import jobs
 from ..catalogue import Catalogue, adopt_model, name_profiles, put_in_use
-from ..engine.mixture.search import DEFAULT_PROFILES
+from ..engine.mixture.finding.kinds import MIXTURES
+from ..engine.mixture.finding.search import DEFAULT_PROFILES
 from ..families.mixture import MixtureModel
-from ..families.sentences import methods_paragraph
+from ..families.protocol import Words
+from ..families.sentences import describe_kind, describe_number, methods_paragraph
 from ..families.theory import read_typical, theory_model
 from ..models import FitAction, StoredModel
 from .dryrun import dry_run_context
 from .forms import NamingForm, StoppingForm, TheoryForm
-from .matching import match_names
+from .levels import measure_levels, suggest_names
+from .matching import Match, match_names
 from .pages import render_model, start_tuning
-from .portraits import portray, typical_answers
+from .plot import plot_profiles
+from .portraits import commonest_answers, portray
 
 
 def show_profiles(request: HttpRequest, stored: StoredModel, model: MixtureModel) -> HttpResponse:
-    matches = match_names(stored, model)
-    words = stored.words if stored.is_named else [match.words if match else None for match in matches]
+    matches, levels = match_names(stored, model), measure_levels(model)
+    suggested = [""] * model.profiles if stored.is_named else suggest_names(levels, model.profiles)
+    # Students read the names, so English ones are filled in only for an English questionnaire.
+    is_english = stored.questionnaire.definition.language == "en"
+    words = stored.words if stored.is_named else _first_words(matches, suggested if is_english else [])
     posted = request.POST if request.method == "POST" else None
     form = NamingForm(posted, words=words, count=model.profiles, stamp=stored.texts)
     if form.is_valid():
@@ -43,10 +53,20 @@ def show_profiles(request: HttpRequest, stored: StoredModel, model: MixtureModel
         "profiles/model.html",
         fitted=model.fitted,
         form=form,
-        portraits=list(zip(portray(model, stored.words), form.pairs, matches, strict=True)),
-        typical=typical_answers(model),
+        portraits=list(zip(portray(model, stored.words), form.pairs, matches, suggested, strict=True)),
+        plot=plot_profiles(levels),
+        commonest=commonest_answers(model),
+        has_scales=any(question.ordered and len(question.options) > 2 for question in model.questions),
+        kind=describe_kind(model.fitted),
+        number=describe_number(model.fitted),
         methods=methods_paragraph(model.fitted),
     )
+
+
+def _first_words(matches: Sequence[Match | None], suggested: Sequence[str]) -> list[Words]:
+    """The teacher's earlier words where they may still fit, else a suggested name."""
+    pairs = zip_longest(matches, suggested)
+    return [match.words if match else Words(name or "", "") for match, name in pairs]
 
 
 def show_dry_run(request: HttpRequest, stored: StoredModel, model: MixtureModel) -> HttpResponse:
@@ -61,10 +81,14 @@ def choose_candidate(request: HttpRequest, pk: int) -> HttpResponse:
     stored = get_belonging(request, StoredModel.objects.light(), pk, edit=True)
     if not isinstance(model := stored.model, MixtureModel) or stored.fit.action != FitAction.FIND:
         return redirect(stored)
-    if request.POST.get("profiles") not in {str(row.profiles) for row in model.fitted.candidates if not row.flaw}:
+    usable = {str(row.profiles): row.profiles for row in model.fitted.candidates if row.is_usable}
+    profiles, mixture = usable.get(request.POST.get("profiles", "")), request.POST.get("mixture")
+    if profiles:
+        mixture = "auto" if model.fitted.held_out else model.fitted.mixture.kind
+    if mixture not in MIXTURES:
         return redirect(stored)
     try:
-        return redirect(jobs.start_choosing(stored, int(request.POST["profiles"])))
+        return redirect(jobs.start_choosing(stored, profiles=profiles, mixture=mixture))
     except InputError as error:
         messages.error(request, str(error))
         return redirect(stored)

@@ -7,9 +7,11 @@ import numpy as np
 
 from questionnaires.schema.definition import Question
 
-from ..engine.core.arrays import entropy, safe_log
+from ..engine.core.arrays import safe_log
+from ..engine.mixture.finding.stability import REPLICATES, STABLE
 from ..families.mixture import MixtureModel
 from ..families.protocol import Words, list_names
+from .levels import information, pick_unlike
 
 TRAITS = 4
 
@@ -31,31 +33,21 @@ class Portrait:
     traits: list[Trait]
     stability: float | None
 
+    @property
+    def is_stable(self) -> bool:
+        return (self.stability or 0) >= STABLE
 
-@dataclass(frozen=True)
-class Typical:
-    """One question's row in the chart of typical answers."""
-
-    question: Question
-    # For each profile: its mean position from 0 to 1, where its mark stands in the row, and its commonest answer.
-    marks: list[tuple[float, float, str]]
+    @property
+    def replicates(self) -> bool:
+        return (self.stability or 0) >= REPLICATES
 
 
-def typical_answers(model: MixtureModel) -> list[Typical]:
-    """The questions on which the profiles differ most come first."""
-    weights, table = model.fitted.mixture.weights, model.fitted.mixture.table
-    information = entropy(np.tensordot(weights, table, axes=1)) - weights @ entropy(table)
-    means = table @ np.arange(table.shape[2]) / np.maximum(model.fitted.mixture.sizes - 1, 1)
-    heights = np.linspace(0.25, 0.75, model.profiles).tolist()
+def commonest_answers(model: MixtureModel) -> list[tuple[Question, list[str]]]:
+    """Each profile's, to every question. Those on which the profiles differ most come first."""
+    commonest = model.fitted.mixture.table.argmax(axis=2)
     return [
-        Typical(
-            model.questions[j],
-            [
-                (float(means[k, j]), heights[k], model.questions[j].options[table[k, j].argmax()].label)
-                for k in range(model.profiles)
-            ],
-        )
-        for j in np.argsort(-information, kind="stable")
+        (model.questions[j], [model.questions[j].options[option].label for option in commonest[:, j]])
+        for j in np.argsort(-information(model), kind="stable")
     ]
 
 
@@ -68,8 +60,7 @@ def portray(model: MixtureModel, words: Sequence[Words]) -> list[Portrait]:
             own = table[index]
             others = np.average(np.delete(table, index, axis=0), axis=0, weights=np.delete(weights, index))
             divergence = (own * (safe_log(own) - safe_log(others))).sum(axis=1)
-            telling = np.argsort(-divergence, kind="stable")[:TRAITS]
-            traits = [_trait(model.questions[j], own[j], others[j]) for j in telling]
+            traits = [_trait(model.questions[j], own[j], others[j]) for j in pick_unlike(model, divergence, TRAITS)]
         stability = model.fitted.stability[index] if model.fitted.stability else None
         explanation = words[index].explanation if words else ""
         portraits.append(Portrait(index + 1, name, float(weights[index]), explanation, traits, stability))

@@ -65,6 +65,7 @@ RULES = [
     ("share_questionnaire", "post", ["questionnaire"], OWNER),
     ("delete_questionnaire", "post", ["questionnaire"], OWNER),
     ("edit_advice", "post", ["questionnaire"], EDITORS),
+    ("download_plot", "get", ["model"], READERS),
     ("choose_candidate", "post", ["model"], EDITORS),
     ("change_round", "post", ["round"], EDITORS),
     ("seal_round", "post", ["round"], EDITORS),

@@ -86,9 +86,9 @@ def test_the_raw_posterior_is_a_labelled_choice(owner, adaptive_round):
 
 
 def test_a_small_sample_is_asked_in_full_and_the_teacher_told_how_many_more(owner):
-    questionnaire = factories.questionnaire_with_sample(owner.user, rows=64)
+    questionnaire = factories.questionnaire_with_sample(owner.user, rows=34)
     factories.fit_and_name(questionnaire)
-    assert "about 60 more complete responses" in owner.get(questionnaire.get_absolute_url()).text
+    assert "about 30 more complete responses" in owner.get(questionnaire.get_absolute_url()).text
     student = Student(factories.open_round(questionnaire, name="Spring"))
     assert student.page.actions == ["next"]
     assert "most resemble “Low”" in student.finish("1").text

@@ -28,19 +28,19 @@ def test_names_follow_the_profiles_through_a_refit_and_wait_to_be_confirmed(owne
     assert (new.texts, new.chosen_at) == ([], None)
 
 
-def test_another_sound_candidate_can_be_picked_but_no_twin(owner):
+def test_where_nothing_replicates_there_is_one_profile_and_the_teacher_may_still_pick_more(owner):
     sample = factories.as_responses(factories.correlated_answers(400, np.random.default_rng(0), questions=12))
     questionnaire = factories.with_questions(owner.user, *sample.questions)
     factories.add_sample(questionnaire, sample.answers)
     best = factories.fit(questionnaire).stored_models.get()
+    text = Page(owner.get(best.get_absolute_url()), "").text
+    assert (best.model.profiles, "still rising at 3" in text, "Unstable Use 2 profiles" in text) == (1, True, True)
     owner.post(f"/models/{best.pk}/choose/", {"profiles": 2})
     picked = run_latest_job().stored_models.get()
-    assert (best.model.profiles, picked.model.profiles, picked.model.fitted.candidates) == (
-        3,
-        2,
-        best.model.fitted.candidates,
-    )
-    assert "was chosen over the best-scoring one, which had 3" in owner.get(picked.get_absolute_url()).text
+    before, after = ([(row.score, row.flaw) for row in each.model.fitted.candidates] for each in (best, picked))
+    assert (picked.model.profiles, after) == (2, before)
+    text = owner.get(picked.get_absolute_url()).text
+    assert ("Another sample might not show it" in text, "2-class solution was chosen by hand" in text) == (True, True)
 
 
 def test_a_number_that_the_data_do_not_hold_is_refused(questionnaire):

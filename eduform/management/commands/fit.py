@@ -6,6 +6,7 @@ from typing import Any
 
 from eduform.exports.fits import report_mixture, report_quiz, tabulate_candidates
 from profiles.engine.core.questioning import LONGEST_FORM
+from profiles.engine.mixture.finding.kinds import MIXTURES
 from profiles.engine.mixture.stopping import AIMS, CONFIDENCES, Stopping
 from profiles.engine.quiz.fitted import QuizSettings
 from profiles.engine.quiz.poks import LinkTests
@@ -23,6 +24,7 @@ from ..base import bounded, check_outputs, span
 from ..reading import FileCommand, named_file, quiz_inputs
 
 MOST_STARTS, LEAST_QUIZ_PRECISION = 1000, 0.5
+SEARCH_OPTIONS = ("mixture", "profiles", "keep_unstable", "starts", "prior", "seed")
 STOPPING_OPTIONS = ("threshold", "minimum", "maximum", "confidence", "aim", "draws")
 # Each method's predictor; with none, cross-validation picks.
 QUIZ_METHODS = {"poks": "poks", "best": "best", "quiz": ""}
@@ -40,6 +42,17 @@ class Command(FileCommand):
             type=span(MOST_PROFILES),
             default=defaults.profiles,
             help="a number to fit as asked, or a range to choose from (default: 1-8)",
+        )
+        parser.add_argument(
+            "--mixture",
+            choices=MIXTURES,
+            help="ordinal keeps styles of answering out of the profiles; categorical is the latent class model; "
+            "auto, the default, takes the one that predicts held-out rows better",
+        )
+        parser.add_argument(
+            "--keep-unstable",
+            action="store_true",
+            help="choose the number by its score, even if a profile is small or does not replicate",
         )
         parser.add_argument("--starts", type=bounded(int, 1, MOST_STARTS), help="random starts for each number")
         parser.add_argument("--seed", type=bounded(int, 0, 2**63 - 1), default=defaults.seed)
@@ -88,7 +101,7 @@ class Command(FileCommand):
         if options["minimum"] > (options["maximum"] or options["minimum"]):
             raise InputError(f"--minimum is {options['minimum']}, which is above --maximum, {options['maximum']}.")
         stopping = Stopping(**{key: options[key] for key in STOPPING_OPTIONS})
-        search = FitOptions(**{key: options[key] for key in ("profiles", "starts", "prior", "seed")})
+        search = FitOptions(**{key: options[key] for key in SEARCH_OPTIONS})
         if options["method"] in QUIZ_METHODS and (stopping, search) != (
             Stopping(draws=stopping.draws),
             FitOptions(seed=search.seed),
@@ -134,4 +147,4 @@ class Command(FileCommand):
             return result["summary"]
         sizes = ", ".join(f"{weight:.0%}" for weight in result["weights"])
         chosen = f"Profiles chosen: {result['profiles']} ({sizes})."
-        return "\n".join([*tabulate_candidates(result["candidates"]), chosen, result["summary"]])
+        return "\n".join([*tabulate_candidates(result["candidates"]), chosen, *result["notes"], result["summary"]])

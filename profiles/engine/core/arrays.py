@@ -32,7 +32,7 @@ def stage(progress: Progress, start: float, end: float) -> Progress:
 
 def option_mask(sizes: Ints) -> Mask:
     """(J, C): which options exist."""
-    return np.arange(sizes.max()) < sizes[:, None]
+    return np.arange(sizes.max(initial=0)) < sizes[:, None]
 
 
 def one_hot(answers: Ints, width: int) -> Mask:
@@ -43,6 +43,14 @@ def one_hot(answers: Ints, width: int) -> Mask:
 def softmax(scores: Floats) -> Floats:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def log_sum_exp(scores: Floats) -> Floats:
+    """Over the last axis."""
+    if scores.shape[-1] == 1:
+        return scores[..., 0]
+    top = scores.max(axis=-1)
+    return top + np.log(np.exp(scores - top[..., None]).sum(axis=-1))
 
 
 def safe_log(probabilities: Floats) -> Floats:

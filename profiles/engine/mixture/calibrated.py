@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, softmax
-from .categorical import MixtureBelief
+from ..core.arrays import Floats, Ints, log_sum_exp, softmax
+from .components import MixtureBelief
 from .forecast import Forecast, Outlook
 
 LEAST_POSTERIOR = 1e-4
@@ -34,8 +34,8 @@ class Calibrated:
         return self.forecast.mixture.longest_chunk
 
     def believe(self, answers: Ints) -> "CalibratedBelief":
-        scores = self.forecast.mixture.scores(answers)
-        outlook = self.forecast.outlook(answers, scores)
+        joint = self.forecast.mixture.joint_scores(answers)
+        outlook, scores = self.forecast.outlook(answers, joint), log_sum_exp(joint)
         terms = evidence(outlook.probabilities, softmax(scores), answers)
         probabilities = softmax(terms @ np.array(self.calibration.pooling))
         complete = ~outlook.unknown.any(axis=1)
@@ -65,7 +65,9 @@ class CalibratedBelief:
         gains = self.outlook.gains(rows, chunk)
         share = 1 - ((self.answers[rows] >= 0).sum(axis=1) + chunk.shape[1]) / HANDOVER
         if len(early := np.flatnonzero(share > 0)):
-            mixture = MixtureBelief(self.predictor.forecast.mixture, self.answers, self.probabilities)
+            mixture = MixtureBelief(
+                self.predictor.forecast.mixture.without_styles, self.answers, self.probabilities[..., None]
+            )
             gains[early] += share[early, None] * (mixture.gains(rows[early], chunk[early]) - gains[early])
         return gains
 

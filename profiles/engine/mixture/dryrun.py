@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.arrays import MISSING, Floats, Ints, join_records, softmax, wilson_interval
+from ..core.arrays import MISSING, Floats, Ints, join_records, wilson_interval
 from ..core.predictor import Predictor
 from ..core.questioning import Rule, Situation
 from ..core.replay import Replay, replay
 from ..scores.normal import Normal
 from .calibrated import Calibrated
 from .calibrating import Paths
-from .categorical import Mixture
+from .components import Mixture
 
 CURVE_POINTS = 12
 Curve = Sequence[Sequence[float]]  # pairs of mean questions and agreement
@@ -142,9 +142,7 @@ def profile_shares(mixture: Mixture, answers: Ints) -> Floats:
 
 def surprise(mixture: Mixture, answers: Ints) -> Floats:
     """(N,): minus the log-likelihood of each respondent, per answer."""
-    scores = mixture.scores(answers)
-    likelihood = scores.max(axis=1) - np.log(softmax(scores).max(axis=1))
-    return -likelihood / np.maximum((answers >= 0).sum(axis=1), 1)
+    return -mixture.log_likelihoods(answers) / np.maximum((answers >= 0).sum(axis=1), 1)
 
 
 def _prediction_quality(pairs: Sequence[tuple[Trial, Ints]]) -> tuple[float | None, float | None, float | None]:
@@ -177,7 +175,7 @@ def _best_fixed_order(trial: Trial) -> Ints:
         gains = trial.predictor.believe(answers).gains(rows, np.empty((len(rows), 0), dtype=int)).mean(axis=0)
         gains[order] = -np.inf
         # Late in a long form the order matters little, so several are taken at a time.
-        chunk = np.argsort(-gains, kind="stable")[: min(1 + len(order) // 20, questions - len(order))].tolist()
+        chunk = np.argsort(-gains, kind="stable")[: min(1 + len(order) // 10, questions - len(order))].tolist()
         answers[:, chunk] = trial.examples[:, chunk]
         order += chunk
     return np.array([order])

@@ -132,7 +132,18 @@ def _feature_covariance(answers: Ints, basis: Floats) -> Floats:
     # Questions that few answered together are drawn towards independence.
     blocks = products.reshape(questions, count, questions, count) / np.maximum(pairs, 20)[:, None, :, None]
     blocks[np.arange(questions), :, np.arange(questions)] = np.eye(count)
-    return blocks.reshape(products.shape)
+    return _repaired(blocks.reshape(products.shape), count)
+
+
+def _repaired(covariance: Floats, count: int) -> Floats:
+    """Covariances that come from different respondents need not be possible together, and EM would diverge on them."""
+    strengths, axes = np.linalg.eigh(covariance)
+    if strengths[0] > -LEAST_NOISE / 2:
+        return covariance
+    roots = (axes * np.sqrt(np.maximum(strengths, 0)))[:, strengths > 0].reshape(len(covariance) // count, count, -1)
+    # That has added to each question's own covariance, which is taken back to 1.
+    roots = np.linalg.solve(np.linalg.cholesky(roots @ roots.mT), roots).reshape(len(covariance), -1)
+    return roots @ roots.T
 
 
 def _first_guess(covariance: Floats) -> Floats:

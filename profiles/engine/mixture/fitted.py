@@ -12,9 +12,11 @@ from ..scores.figures import Reference
 from ..scores.normal import LEAST_VARIANCE, Normal
 from ..scores.subscales import Subscales
 from .calibrated import Calibrated
-from .categorical import Mixture
-from .search import CLEAR, Candidate
+from .components import Mixture
+from .finding.candidates import CLEAR, Candidate
+from .finding.kinds import HeldOut
 from .stopping import Stopping
+from .style import StyleCheck
 from .validation import Validation, is_full
 
 TIE = 1e-9
@@ -42,6 +44,9 @@ class FittedMixture:
     prior: float = 0
     seed: int = 0
     stability: tuple[float, ...] = ()  # of each profile under resampling
+    held_out: HeldOut | None = None  # where the kind of mixture was left to the evidence
+    is_kind_by_hand: bool = False
+    style_check: StyleCheck | None = None
     from_theory: bool = False  # defined by a teacher's typical answers, and not estimated
     search_seconds: float | None = None  # known only to the process that searched
 
@@ -52,6 +57,11 @@ class FittedMixture:
     @property
     def chosen(self) -> Candidate:
         return next(candidate for candidate in self.candidates if candidate.profiles == self.profiles)
+
+    @property
+    def is_still_rising(self) -> bool:
+        """Whether the most profiles that were tried had the best score."""
+        return len(self.candidates) > 1 and max(self.candidates, key=lambda each: each.merit) == self.candidates[-1]
 
     @property
     def predictor(self) -> Predictor:

@@ -3,7 +3,8 @@
 That profile has the largest score, and a score is a sum over questions. Answered terms are known; the
 factor model gives a Gaussian for the sum of the rest, skipped questions included. Fixed sample points
 of that Gaussian count how often each profile wins. Scores are taken relative to the first profile's,
-which leaves L = K - 1 of them.
+and the styles' likewise, which leaves L = K - 1 + S - 1 of them. What a profile and a style add only together does
+not depend on which option is chosen.
 """
 
 from dataclasses import dataclass
@@ -12,8 +13,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask
-from .categorical import Mixture
+from ..core.arrays import Floats, Ints, Mask, log_sum_exp, row_blocks, safe_log
+from .components import Mixture
 from .factors import Factors
 
 POINTS = 512
@@ -27,6 +28,7 @@ class Terms:
     """What each question adds to the scores while it is unanswered."""
 
     mean: Floats  # (J, L)
+    together: Floats  # (J, K * S)
     on_factors: Floats  # (J, L * D)
     noise: Floats  # (J, L * L): its covariance given the factors
     # (D + L, J * R): each feature's loadings, over its covariance with its own term given the factors.
@@ -42,8 +44,7 @@ class Forecast:
     @cached_property
     def terms(self) -> Terms:
         features, marginals = self.factors.features, self.factors.marginals
-        logs = np.maximum(self.mixture.log_table, LEAST_LOG)
-        relative = logs[:, :, 1:] - logs[:, :, :1]
+        relative, together = _split_logs(self.mixture)
         mean = np.einsum("jc,jcl->jl", marginals, relative)
         centred = relative - mean[:, None]
         weighted = (centred * marginals[:, :, None]).mT
@@ -53,6 +54,7 @@ class Forecast:
         weights = features.weights.reshape(features.noise.size, -1).T.astype(np.float32)
         return Terms(
             mean=mean,
+            together=together,
             on_factors=(slopes @ features.weights).reshape(len(mean), -1),
             noise=noise.reshape(len(mean), -1),
             effects=np.vstack([weights, own.reshape(len(own), -1)], dtype=np.float32),
@@ -61,25 +63,57 @@ class Forecast:
 
     def on_factors(self, unknown: Mask) -> Floats:
         """(N, L, D): how the sum over the unknown answers moves with the factors."""
-        return (unknown @ self.terms.on_factors).reshape(len(unknown), self.mixture.profiles - 1, -1)
+        return (unknown @ self.terms.on_factors).reshape(len(unknown), self.terms.mean.shape[1], -1)
 
     def outlook(self, answers: Ints, scores: Floats) -> "Outlook":
-        """`scores` are the mixture's, for these answers."""
-        unknown, terms, count = answers < 0, self.terms, self.mixture.profiles - 1
+        """`scores` (N, K, S) are the mixture's joint ones, for these answers."""
+        unknown, terms, count = answers < 0, self.terms, self.terms.mean.shape[1]
         covariance = self.factors.covariance(~unknown)
         slopes = self.on_factors(unknown)
-        shift = slopes @ self.factors.mean(answers, covariance)[:, :, None]
-        mean = (scores[:, 1:] - scores[:, :1] + unknown @ terms.mean)[:, :, None] + shift
+        mean = (unknown @ terms.mean)[:, :, None] + slopes @ self.factors.mean(answers, covariance)[:, :, None]
         spread = slopes @ covariance @ slopes.mT + (unknown @ terms.noise).reshape(-1, count, count)
-        root = np.linalg.cholesky(spread + 1e-8 * np.eye(count))
-        points = sample_points(count)
-        drawn = np.zeros((len(answers), count + 1, POINTS), dtype=np.float32)
-        np.matmul(np.concatenate([mean, root], axis=2).astype(np.float32), points, out=drawn[:, 1:])
-        wins = (drawn == drawn.max(axis=1, keepdims=True)).astype(np.float32) @ points.T
+        root = np.linalg.cholesky(spread + self._jitter * np.eye(count))
+        wins = _count_wins(scores + (unknown @ terms.together).reshape(scores.shape), mean, root)
         shares = wins[:, :, 0].astype(np.float64) + UNSEEN
         return Outlook(
             self, unknown, covariance, root, shares / shares.sum(axis=1, keepdims=True), wins[:, :, 1:] / POINTS
         )
+
+    @property
+    def _jitter(self) -> float:
+        """Styles' scores span as few dimensions as a scale has pairs of options, whatever their number."""
+        return 1e-3 if self.mixture.styles else 1e-8
+
+
+def _split_logs(mixture: Mixture) -> tuple[Floats, Floats]:
+    """The options' log-probabilities, as what they add to each score (J, C, L) and the rest (J, K * S)."""
+    styles = mixture.styles
+    logs = np.maximum(safe_log(styles.neutral if styles else mixture.table), LEAST_LOG)
+    relative = logs[1:] - logs[:1]
+    if styles is None:
+        return relative.transpose(1, 2, 0), np.zeros((len(mixture.sizes), mixture.profiles))
+    relative = np.concatenate([relative, styles.tilts[1:] - styles.tilts[:1]])
+    return relative.transpose(1, 2, 0), -np.log(styles.totals).reshape(-1, len(mixture.sizes)).T
+
+
+def _count_wins(fixed: Floats, mean: Floats, root: Floats) -> Floats:
+    """(N, K, 1 + L): the sum of the sample points at which each profile has the largest score.
+
+    A score's sum over the styles is taken as its largest term, plus what the others add at the mean. That becomes
+    exact as the form fills.
+    """
+    (rows, profiles, styles), points = fixed.shape, sample_points(root.shape[1])
+    of_scores, lines = np.concatenate([mean, root], axis=2), np.zeros((rows, profiles + styles, len(points)))
+    lines[:, 1:profiles], lines[:, profiles + 1 :] = of_scores[:, : profiles - 1], of_scores[:, profiles - 1 :]
+    pairs = lines[:, :profiles, None] + lines[:, None, profiles:]
+    centres = pairs[..., 0] + fixed - fixed[:, :1, :1]
+    pairs[..., 0] = centres + (log_sum_exp(centres) - centres.max(axis=2))[..., None]
+    by_style = pairs.transpose(2, 0, 1, 3).astype(np.float32)
+    wins = np.empty((rows, profiles, len(points)), dtype=np.float32)
+    for block in row_blocks(rows, profiles * styles * POINTS, 150_000):
+        drawn = (by_style[:, block].reshape(-1, len(points)) @ points).reshape(styles, -1, profiles, POINTS).max(axis=0)
+        wins[block] = (drawn == drawn.max(axis=1, keepdims=True)).astype(np.float32) @ points.T
+    return wins
 
 
 @dataclass(frozen=True, eq=False)

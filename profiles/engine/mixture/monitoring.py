@@ -7,7 +7,7 @@ from scipy.special import chdtrc
 
 from ..core.arrays import Floats, Ints, wilson_interval
 from ..core.replay import Replay
-from .categorical import Mixture
+from .components import Mixture
 from .dryrun import DryRun, profile_shares, surprise
 
 FEWEST_TO_COMPARE = 20

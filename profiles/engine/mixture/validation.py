@@ -1,7 +1,6 @@
 """Cross-validation: calibrate a mixture's confidence, and check whether stopping early is safe."""
 
 from dataclasses import dataclass, replace
-from math import ceil
 
 import numpy as np
 
@@ -11,13 +10,14 @@ from ..core.replay import Replay
 from ..scores.normal import Normal, fit_normal
 from ..scores.students import DEFAULT_SPREAD
 from ..scores.subscales import Subscales
-from . import em
 from .aims import AimRun, measure_spread, serve_aim, try_aims
 from .calibrated import Calibrated, Calibration, expected_left
 from .calibrating import compare_predictions, explore, learn_pace, learn_pooling
-from .categorical import Mixture
+from .components import Mixture
 from .dryrun import DryRun, Pages, Trial, serve, summarise
 from .factors import fit_factors
+from .finding.kinds import likelihood_like
+from .finding.optimum import estimate_roughly, refit
 from .forecast import Forecast
 from .stopping import Stopping
 
@@ -25,7 +25,7 @@ FOLDS = 5
 EXAMPLES = 48  # training rows on which a fold chooses its fixed short form
 # A row stands for a full form if it answers this share of the questions.
 FULL_SHARE = 0.8
-FEWEST_FOR_DRY_RUN, FEWEST_TO_STOP_EARLY = 25, 120
+FEWEST_FOR_DRY_RUN, FEWEST_TO_STOP_EARLY, FEWEST_DISAGREEMENTS = 25, 60, 12
 # Under this many rows each of them has a say in which optimum is found, so a fold's fit starts afresh.
 FRESH_BELOW, FRESH_STARTS = 2000, 10
 # Under the real chunks, agreement may fall this far short of the threshold, and the claim exceed it by
@@ -50,8 +50,8 @@ def is_full(answers: Ints) -> Mask:
 
 
 def rows_needed(threshold: float) -> int:
-    """Enough for a 95% interval of the agreement that is no wider than 0.4 of the doubt on either side."""
-    return max(FEWEST_TO_STOP_EARLY, ceil(1.96**2 * threshold / (0.4**2 * max(1 - threshold, 0.01))))
+    """Enough for the dry run to meet some students whose stop is wrong, if the claim is only just true."""
+    return max(FEWEST_TO_STOP_EARLY, round(FEWEST_DISAGREEMENTS / max(1 - threshold, 0.01)))
 
 
 def validate(
@@ -116,11 +116,10 @@ def _holds(report: DryRun, threshold: float) -> bool:
 
 
 def _refit(mixture: Mixture, answers: Ints, prior: float, seed: int) -> Mixture:
+    likelihood = likelihood_like(mixture, answers, prior)
     if len(answers) >= FRESH_BELOW:
-        return em.refit(mixture, answers, prior)
-    return em.estimate(
-        em.encode(answers, mixture.sizes), mixture.profiles, starts=FRESH_STARTS, prior=prior, seed=seed
-    ).mixture
+        return refit(likelihood, mixture)
+    return estimate_roughly(likelihood, mixture.profiles, starts=FRESH_STARTS, seed=seed)
 
 
 def _predictor(mixture: Mixture, answers: Ints, calibrate: bool) -> Predictor:

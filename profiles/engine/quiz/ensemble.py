@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats, Ints, row_blocks, softmax
-from ..mixture import em
+from ..mixture.finding.categorical import CategoricalLikelihood
+from ..mixture.finding.em import climb
 
 MEMBERS, CLASSES, PRIOR, CYCLES = 16, 8, 0.5, 3
 SHARE, MOST_ROWS = 0.7, 5000  # of the rows, for each member
@@ -47,5 +48,8 @@ def fit_ensemble(marks: Ints, seed: int = 0) -> Ensemble:
     members = []
     for _ in range(MEMBERS):
         rows = rng.permutation(len(marks))[: min(MOST_ROWS, max(2, round(len(marks) * SHARE)))]
-        members.append(em.sketch(em.encode(marks[rows], sizes), CLASSES, PRIOR, CYCLES, rng))
+        likelihood = CategoricalLikelihood(marks[rows], sizes, PRIOR)
+        members.append(
+            likelihood.to_mixture(climb(likelihood, likelihood.random_starts(1, CLASSES, rng), CYCLES).logs[0])
+        )
     return Ensemble(np.log([each.weights for each in members]), np.vstack([each.table[:, :, 1] for each in members]))

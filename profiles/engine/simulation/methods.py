@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core.arrays import MISSING, Ints, Mask
-from ..mixture.search import search_profiles
+from ..mixture.finding.search import search_profiles
 from . import generators
 from .generators import Simulated
 
@@ -21,7 +21,9 @@ def prepare(method: str, answers: Ints, sizes: Ints, skills: Mask | None, seed: 
         return lambda rng: generators.qmatrix(answers, skills, rng)
     if method != "mixture":
         return lambda rng: getattr(generators, method)(answers, rng)
-    mixture = search_profiles(answers, sizes, seed=seed).mixture
+    # Only the answers have to be like the real ones, so it does not matter whether the profiles replicate.
+    no_scales = np.zeros(len(sizes), dtype=bool)
+    mixture = search_profiles(answers, sizes, no_scales, keep_unstable=True, starts=20, seed=seed).mixture
 
     def sample(rng: np.random.Generator) -> Simulated:
         drawn, profiles = mixture.sample(len(answers), rng)

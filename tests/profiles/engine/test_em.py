@@ -6,12 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiles.engine.mixture import em
-from profiles.engine.mixture.categorical import Mixture
-from profiles.engine.mixture.search import _flaw, search_profiles
+from profiles.engine.mixture.components import Mixture
+from profiles.engine.mixture.finding import em, search
+from profiles.engine.mixture.finding.candidates import find_flaw
+from profiles.engine.mixture.finding.categorical import CategoricalLikelihood
 from tests.factories import low_and_high, random_mixture
 
 seeds = st.integers(0, 10_000)
+
+
+def search_profiles(answers, sizes, **options):
+    return search.search_profiles(answers, sizes, sizes > 2, mixture="categorical", **options)
 
 
 def gappy_sample(seed, rows=60, sizes=(2, 3, 5, 4), profiles=3):
@@ -33,7 +38,7 @@ def naive_joint(mixture, row):
 def test_a_step_equals_the_textbook_one(seed, prior):
     answers, mixture = gappy_sample(seed)
     logs = np.log([[*table[table > 0], weight] for weight, table in zip(mixture.weights, mixture.table, strict=True)])
-    stepped, objective = em.em_step(em.encode(answers, mixture.sizes), logs[None], prior)
+    stepped, objective = em.em_step(CategoricalLikelihood(answers, mixture.sizes, prior), logs[None])
 
     joint = np.array([naive_joint(mixture, row) for row in answers])
     shares = joint / joint.sum(axis=1, keepdims=True)
@@ -50,9 +55,9 @@ def test_a_step_equals_the_textbook_one(seed, prior):
 @given(seeds, st.sampled_from([0, 1]))
 def test_the_objective_never_falls(seed, prior):
     answers, mixture = gappy_sample(seed)
-    coded = em.encode(answers, mixture.sizes)
-    start = em._random_starts(coded, 3, 4, prior, np.random.default_rng(seed))
-    objectives = [em.climb(coded, start, prior, cycles)[1] for cycles in range(1, 7)]
+    likelihood = CategoricalLikelihood(answers, mixture.sizes, prior)
+    start = likelihood.random_starts(4, 3, np.random.default_rng(seed))
+    objectives = [em.climb(likelihood, start, cycles).objectives for cycles in range(1, 7)]
     assert all((later >= earlier - 1e-8).all() for earlier, later in pairwise(objectives))
 
 
@@ -110,7 +115,13 @@ def test_twins_and_tiny_profiles_are_passed_over():
     answers = base.sample(500, np.random.default_rng(0))[0]
     twins = Mixture(np.array([0.3, 0.3, 0.4]), base.table[[0, 0, 1]], base.sizes)
     tiny = Mixture(np.array([0.99, 0.01]), base.table, base.sizes)
-    assert [_flaw(each, each.posterior(answers)) for each in (base, twins, tiny)] == ["", "twins", "tiny"]
+    small = Mixture(np.array([0.96, 0.04]), base.table, base.sizes)
+    assert [find_flaw(each, each.posterior(answers)) for each in (base, twins, tiny, small)] == [
+        "",
+        "twins",
+        "tiny",
+        "small",
+    ]
 
 
 def test_an_answer_outside_its_options_is_named():

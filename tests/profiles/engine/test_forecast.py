@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from profiles.engine.core.arrays import entropy, one_hot
 from profiles.engine.mixture.calibrated import Calibrated, Calibration
 from profiles.engine.mixture.factors import fit_factors
+from profiles.engine.mixture.finding.search import search_profiles
 from profiles.engine.mixture.forecast import Forecast
-from profiles.engine.mixture.search import search_profiles
 from tests.factories import correlated_answers, random_mixture
 
 SIZES = np.array([5, 3, 2, 5, 4, 5, 2, 5, 5, 3, 5, 5])
@@ -21,7 +21,10 @@ def answers():
 
 @pytest.fixture(scope="module")
 def forecast(answers):
-    return Forecast(search_profiles(answers, SIZES, profiles=[4], starts=4).mixture, fit_factors(answers, SIZES))
+    return Forecast(
+        search_profiles(answers, SIZES, SIZES > 2, mixture="categorical", profiles=[4], starts=4).mixture,
+        fit_factors(answers, SIZES),
+    )
 
 
 def partly(answers, seed, most=9):
@@ -50,11 +53,11 @@ def dense_conditional(factors, row):
 def test_the_forecast_equals_sampling_the_dense_gaussian(answers, forecast, seed):
     row, mixture = partly(answers, seed), forecast.mixture
     mean, covariance = dense_conditional(forecast.factors, row)
-    logs = np.where(mixture.log_table < -100, 0, mixture.log_table).reshape(len(mean), -1)
+    logs = np.log(np.where(mixture.table > 0, mixture.table, 1)).reshape(4, -1).T
     scores = np.random.default_rng(seed).multivariate_normal(
         mean @ logs + np.log(mixture.weights), logs.T @ covariance @ logs, size=20_000
     )
-    found = forecast.outlook(row[None], mixture.scores(row[None])).probabilities[0]
+    found = forecast.outlook(row[None], mixture.joint_scores(row[None])).probabilities[0]
     np.testing.assert_allclose(found, np.bincount(scores.argmax(axis=1), minlength=4) / 20_000, atol=0.04)
 
 

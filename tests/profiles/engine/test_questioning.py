@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from profiles.engine.core.questioning import NO_QUESTION, Rule, assess, choose_chunks
 from profiles.engine.core.replay import replay
-from profiles.engine.mixture.categorical import Mixture
+from profiles.engine.mixture.components import Mixture
 from tests.factories import low_and_high, random_mixture
 
 seeds = st.integers(0, 10_000)

@@ -73,18 +73,18 @@ def test_lengths_and_subscales_are_kept_and_the_maximum_is_no_pass(model, sample
     assert tuned.validation.dry_run.capped == pytest.approx(1 - tuned.validation.dry_run.passed)
 
 
-@pytest.mark.parametrize("rows", [6, 30, 90])
+@pytest.mark.parametrize("rows", [6, 30, 50])
 def test_too_few_rows_ask_in_full(sample, fresh, rows):
     model = api.fit(sample.answers[:rows], sample.sizes, profiles=2)
     result = replay(model.predictor, model.rule, fresh[:20])
-    assert model.validation.missing_rows == 120 - rows
+    assert model.validation.missing_rows == 60 - rows
     assert (result.asked.min(), result.passed.any(), result.confidence.min()) == (36, False, 1)
 
 
 def test_adaptive_rows_count_for_the_mixture_alone(sample):
-    model = api.fit(sample.answers, adaptive=np.arange(1000) >= 60, **OPTIONS)
-    alone = api.tune(model, sample.answers[:60], Stopping())
-    assert (model.rows, model.validation.dry_run.rows, model.validation.missing_rows) == (1000, 60, 60)
+    model = api.fit(sample.answers, adaptive=np.arange(1000) >= 40, **OPTIONS)
+    alone = api.tune(model, sample.answers[:40], Stopping())
+    assert (model.rows, model.validation.dry_run.rows, model.validation.missing_rows) == (1000, 40, 20)
     np.testing.assert_allclose(model.predictor.forecast.factors.marginals, alone.predictor.forecast.factors.marginals)
 
 

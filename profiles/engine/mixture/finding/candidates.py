@@ -1,0 +1,74 @@
+"""The table of fits: what each number of profiles scores, and what is wrong with it."""
+
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, entropy, log_sum_exp, softmax
+from ..components import Mixture
+from .likelihood import Likelihood
+from .optimum import Optimum, complexity_cost
+
+# A profile is tiny under the first share or the count, and small under the second share.
+TINY_SHARE, SMALL_SHARE, TINY_COUNT = 0.03, 0.05, 5
+# Twins: the Bhattacharyya coefficient of two profiles' full forms is above this, or nobody in the
+# sample belongs to one of them with this probability.
+TWIN_OVERLAP, CLEAR = 0.8, 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One row of the table of fits. Larger is better for the score, smaller for AIC and BIC."""
+
+    profiles: int
+    log_likelihood: float
+    parameters: int
+    score: float | None  # Cheeseman-Stutz; a fit without a prior has none
+    aic: float
+    bic: float
+    entropy: float | None  # 1 where every respondent clearly has one profile, 0 where nobody has
+    smallest: float
+    starts: int
+    best_starts: int
+    flaw: str  # why it is passed over: "tiny", "twins", "small", "unstable" or ""
+    stability: float | None = None  # of its least stable profile, where the choice depended on it
+
+    @property
+    def merit(self) -> float:
+        return -self.bic if self.score is None else self.score
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether a teacher may have it, even if it was passed over."""
+        return self.flaw not in ("tiny", "twins")
+
+
+def assess(found: Optimum, likelihood: Likelihood, answers: Ints, starts: int) -> Candidate:
+    mixture, scores = found.mixture, found.mixture.scores(answers)
+    posterior, total = softmax(scores), float(log_sum_exp(scores).sum())
+    return Candidate(
+        profiles=mixture.profiles,
+        log_likelihood=total,
+        parameters=mixture.parameters,
+        score=total + complexity_cost(likelihood, mixture) if likelihood.prior else None,
+        aic=2 * mixture.parameters - 2 * total,
+        bic=log(len(answers)) * mixture.parameters - 2 * total,
+        entropy=1 - float(entropy(posterior).mean()) / log(mixture.profiles) if mixture.profiles > 1 else None,
+        smallest=float(mixture.weights.min()),
+        starts=starts,
+        best_starts=found.best_starts,
+        flaw=find_flaw(mixture, posterior),
+    )
+
+
+def find_flaw(mixture: Mixture, posterior: Floats) -> str:
+    if mixture.profiles == 1:
+        return ""
+    if mixture.weights.min() < max(TINY_SHARE, TINY_COUNT / len(posterior)):
+        return "tiny"
+    roots = np.sqrt(mixture.table)
+    overlap = np.einsum("kjc,ljc->klj", roots, roots).prod(axis=2)
+    if np.triu(overlap, 1).max() > TWIN_OVERLAP or posterior.max(axis=0).min() <= CLEAR:
+        return "twins"
+    return "small" if mixture.weights.min() < SMALL_SHARE else ""

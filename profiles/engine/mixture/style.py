@@ -1,0 +1,48 @@
+"""How much of what sets profiles apart is opinion, and how much is only how people use a scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Mask
+from .components import Mixture
+
+MOST_ROWS = 5000
+FEWEST_KEPT = 0.75
+
+
+@dataclass(frozen=True)
+class StyleCheck:
+    kept: float  # the share who keep their profile when their answers at a scale's ends move a step inwards
+    extremeness: float  # the share of the variance in a respondent's use of the ends that their profile explains
+    explained: float  # the same for their standardised answers
+
+    @property
+    def is_much_style(self) -> bool:
+        return self.kept < FEWEST_KEPT and self.extremeness > self.explained
+
+
+def check_style(mixture: Mixture, answers: Ints, scales: Mask) -> StyleCheck | None:
+    """On a scale of three, a step inwards would leave no opinion, so those do not count."""
+    scales = scales & (mixture.sizes > 3)
+    answers = answers[(answers[:, scales] >= 0).any(axis=1)]
+    if mixture.profiles == 1 or not len(answers):
+        return None
+    answers = answers[np.random.default_rng(0).permutation(len(answers))[:MOST_ROWS]]
+    seen, profiles = (answers >= 0) & scales, mixture.classify(answers)
+    milder = np.where(seen, np.clip(answers, 1, mixture.sizes - 2), answers)
+    at_ends = (milder != answers).sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True)
+    return StyleCheck(
+        kept=float((mixture.classify(milder) == profiles).mean()),
+        extremeness=_explained(at_ends, np.ones(at_ends.shape, dtype=bool), profiles),
+        explained=_explained(answers.astype(float), seen, profiles),
+    )
+
+
+def _explained(values: Floats, seen: Mask, groups: Ints) -> float:
+    """The mean share of a column's variance that lies between the groups."""
+    centred = (values - (values * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)) * seen
+    members, total = np.eye(groups.max() + 1)[groups].T, np.square(centred).sum(axis=0)
+    between = (np.square(members @ centred) / np.maximum(members @ seen, 1)).sum(axis=0)
+    varies = total > 1e-9
+    return float((between[varies] / total[varies]).mean()) if varies.any() else 0.0

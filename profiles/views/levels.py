@@ -1,0 +1,122 @@
+"""How high each profile stands on each subscale, and what that suggests for a name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from questionnaires.schema.definition import fold, group_by_subscale
+
+from ..engine.core.arrays import Floats, entropy
+from ..families.mixture import MixtureModel
+from ..families.protocol import LONGEST_NAME
+
+MOST_QUESTIONS = 12
+# In standard deviations of the score: what is worth naming. And the share of rows that makes a profile high overall.
+NOTABLE, MOST_ROWS = 0.3, 0.75
+LONGEST_TERM, MOST_TERMS = 32, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """Of one subscale, or one question."""
+
+    label: str
+    means: Floats  # (K,)
+    overall: float
+    deviation: float  # between respondents
+    span: tuple[float, float]
+    ends: tuple[str, ...] = ()  # a question's first and last option
+
+    @property
+    def standardised(self) -> Floats:
+        return (self.means - self.overall) / self.deviation
+
+
+def measure_levels(model: MixtureModel, *, every_question: bool = False) -> list[Level]:
+    """The subscales, then the most telling of the questions that have none."""
+    mixture, subscales = model.fitted.mixture, model.fitted.subscales
+    covariance, means = model.fitted.reference.normal.covariance, (mixture.table * subscales.values).sum(axis=2)
+
+    def level(label: str, own: Floats, weights: Floats, span: Floats, ends: tuple[str, ...] = ()) -> Level:
+        deviation = max(float(weights @ covariance @ weights), 1e-9) ** 0.5
+        return Level(label, own, float(mixture.weights @ own), deviation, (float(span.min()), float(span.max())), ends)
+
+    def of_question(j: int) -> Level:
+        """As it was answered, even if it counts against its subscale."""
+        question, weights = model.questions[j], np.eye(len(covariance))[j] * subscales.slopes[j]
+        values = np.array(question.values if question.ordered else (0, 1))
+        ends = (question.options[0].label, question.options[-1].label)
+        return level(question.text, mixture.table[:, j, : len(values)] @ values, weights, values, ends)
+
+    ordered = subscales.ordered & (mixture.sizes > 1)
+    if every_question:
+        return [of_question(j) for j in np.flatnonzero(ordered).tolist()]
+    levels = [
+        level(name, means[:, subscales.members[s]].mean(axis=1), subscales.weights[s], subscales.spans[:, s])
+        for s, name in enumerate(group_by_subscale(model.questions))
+    ]
+    merits = np.where(ordered & (np.array(subscales.index) < 0), information(model), 0)
+    return levels + [of_question(j) for j in sorted(pick_unlike(model, merits, MOST_QUESTIONS))]
+
+
+def information(model: MixtureModel) -> Floats:
+    """(J,): what each answer tells of the profile."""
+    weights, table = model.fitted.mixture.weights, model.fitted.mixture.table
+    return entropy(np.tensordot(weights, table, axes=1)) - weights @ entropy(table)
+
+
+def pick_unlike(model: MixtureModel, merits: Floats, count: int) -> list[int]:
+    """The questions with the most merit, each from another subscale while there is one, and none a near-copy."""
+    covariance, subscales = model.fitted.reference.normal.covariance, np.array(model.fitted.subscales.index)
+    shared = covariance**2 / np.outer(covariance.diagonal(), covariance.diagonal())
+    is_left, is_fresh, novelty = merits > 1e-9, np.ones(len(merits), dtype=bool), np.ones(len(merits))
+    picked: list[int] = []
+    while len(picked) < count and is_left.any():
+        eligible = is_left & is_fresh if (is_left & is_fresh).any() else is_left
+        picked.append(j := int(np.where(eligible, merits * novelty**3, -1).argmax()))
+        is_left[j], novelty = False, np.minimum(novelty, 1 - shared[j])
+        is_fresh &= (subscales != subscales[j]) | (subscales < 0)
+    return picked
+
+
+def suggest_names(levels: Sequence[Level], profiles: int) -> list[str]:
+    """Each profile's highest and lowest, with further terms until the names differ. Empty where nothing would do."""
+    terms = [_terms(levels, profile) for profile in range(profiles)]
+    lengths = [min(len(own), 2) for own in terms]
+    for _attempt in range(MOST_TERMS):
+        names = [", ".join(own[:length]) for own, length in zip(terms, lengths, strict=True)]
+        is_shared = [[fold(other) for other in names].count(fold(name)) > 1 for name in names]
+        lengths = [length + shared for length, shared in zip(lengths, is_shared, strict=True)]
+    return [
+        "" if shared or len(name) > LONGEST_NAME else name[:1].upper() + name[1:]
+        for name, shared in zip(names, is_shared, strict=True)
+    ]
+
+
+def _terms(levels: Sequence[Level], profile: int) -> list[str]:
+    """What can be said of the profile, the most striking first. A question can be named only if it is short."""
+    if not levels:
+        return []
+    heights = np.array([level.standardised[profile] for level in levels])
+    if np.abs(heights).max() < NOTABLE:
+        return [_("near the average")]
+    terms = [
+        (
+            heights[row] > 0,
+            (_("high %(name)s") if heights[row] > 0 else _("low %(name)s")) % {"name": levels[row].label},
+        )
+        for row in np.argsort(-np.abs(heights), kind="stable")
+        if abs(heights[row]) >= NOTABLE and _is_nameable(levels[row])
+    ]
+    highs, lows = ([term for is_high, term in terms if is_high == side] for side in (True, False))
+    if len(levels) > 2 and (heights >= NOTABLE).mean() >= MOST_ROWS:
+        return [_("mostly high"), *lows[:1], *highs]
+    if len(levels) > 2 and (heights <= -NOTABLE).mean() >= MOST_ROWS:
+        return [_("mostly low"), *highs[:1], *lows]
+    return list(dict.fromkeys([*highs[:1], *lows[:1], *(term for _is_high, term in terms)]))
+
+
+def _is_nameable(level: Level) -> bool:
+    return not level.ends or (len(level.label) <= LONGEST_TERM and level.label[-1:].isalpha())
