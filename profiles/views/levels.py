@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from questionnaires.schema.definition import fold, group_by_subscale
 
-from ..engine.core.arrays import Floats, entropy
+from ..engine.core.arrays import Floats
 from ..families.mixture import MixtureModel
 from ..families.protocol import LONGEST_NAME
 
@@ -57,14 +57,9 @@ def measure_levels(model: MixtureModel, *, every_question: bool = False) -> list
         level(name, means[:, subscales.members[s]].mean(axis=1), subscales.weights[s], subscales.spans[:, s])
         for s, name in enumerate(group_by_subscale(model.questions))
     ]
-    merits = np.where(ordered & (np.array(subscales.index) < 0), information(model), 0)
-    return levels + [of_question(j) for j in sorted(pick_unlike(model, merits, MOST_QUESTIONS))]
-
-
-def information(model: MixtureModel) -> Floats:
-    """(J,): what each answer tells of the profile."""
-    weights, table = model.fitted.mixture.weights, model.fitted.mixture.table
-    return entropy(np.tensordot(weights, table, axes=1)) - weights @ entropy(table)
+    loose = {j: of_question(j) for j in np.flatnonzero(ordered & (np.array(subscales.index) < 0)).tolist()}
+    merits = np.array([mixture.weights @ loose[j].standardised ** 2 if j in loose else 0 for j in range(len(ordered))])
+    return levels + [loose[j] for j in sorted(pick_unlike(model, merits, MOST_QUESTIONS))]
 
 
 def pick_unlike(model: MixtureModel, merits: Floats, count: int) -> list[int]:
@@ -83,10 +78,10 @@ def pick_unlike(model: MixtureModel, merits: Floats, count: int) -> list[int]:
 
 def suggest_names(levels: Sequence[Level], profiles: int) -> list[str]:
     """Each profile's highest and lowest, with further terms until the names differ. Empty where nothing would do."""
-    terms = [_terms(levels, profile) for profile in range(profiles)]
-    lengths = [min(len(own), 2) for own in terms]
+    choices = [_names(levels, profile) for profile in range(profiles)]
+    lengths = [0] * profiles
     for _attempt in range(MOST_TERMS):
-        names = [", ".join(own[:length]) for own, length in zip(terms, lengths, strict=True)]
+        names = [own[min(length, len(own) - 1)] for own, length in zip(choices, lengths, strict=True)]
         is_shared = [[fold(other) for other in names].count(fold(name)) > 1 for name in names]
         lengths = [length + shared for length, shared in zip(lengths, is_shared, strict=True)]
     return [
@@ -95,28 +90,35 @@ def suggest_names(levels: Sequence[Level], profiles: int) -> list[str]:
     ]
 
 
-def _terms(levels: Sequence[Level], profile: int) -> list[str]:
-    """What can be said of the profile, the most striking first. A question can be named only if it is short."""
-    if not levels:
-        return []
+def _names(levels: Sequence[Level], profile: int) -> list[str]:
+    """Ever longer ones."""
     heights = np.array([level.standardised[profile] for level in levels])
-    if np.abs(heights).max() < NOTABLE:
-        return [_("near the average")]
-    terms = [
-        (
-            heights[row] > 0,
-            (_("high %(name)s") if heights[row] > 0 else _("low %(name)s")) % {"name": levels[row].label},
+    notable = [row for row in np.argsort(-np.abs(heights), kind="stable") if abs(heights[row]) >= NOTABLE]
+    if not notable:
+        return [_("near the average") if levels else ""]
+    side = bool(heights[notable].sum() > 0)
+    mostly = len(levels) > 2 and sum((heights[row] > 0) == side for row in notable) >= MOST_ROWS * len(levels)
+    named = [row for row in notable if _is_nameable(levels[row])]
+    own, opposite = ([row for row in named if (heights[row] > 0) == each] for each in (side, not side))
+    first = opposite[:1] if mostly else own[:1] + opposite[:1]
+    rows, names = list(dict.fromkeys(first + named)), []
+    for count in range(len(first), len(first) + MOST_TERMS):
+        high, low = (
+            _(" and ").join(levels[row].label for row in rows[:count] if (heights[row] > 0) == each)
+            for each in (True, False)
         )
-        for row in np.argsort(-np.abs(heights), kind="stable")
-        if abs(heights[row]) >= NOTABLE and _is_nameable(levels[row])
-    ]
-    highs, lows = ([term for is_high, term in terms if is_high == side] for side in (True, False))
-    if len(levels) > 2 and (heights >= NOTABLE).mean() >= MOST_ROWS:
-        return [_("mostly high"), *lows[:1], *highs]
-    if len(levels) > 2 and (heights <= -NOTABLE).mean() >= MOST_ROWS:
-        return [_("mostly low"), *highs[:1], *lows]
-    return list(dict.fromkeys([*highs[:1], *lows[:1], *(term for _is_high, term in terms)]))
+        highs = _terms(high, _("high %s"), _("mostly high") if mostly and side else "")
+        lows = _terms(low, _("low %s"), _("mostly low") if mostly and not side else "")
+        names.append(", ".join(lows + highs if mostly and not side else highs + lows))
+    return names
+
+
+def _terms(labels: str, plain: str, mostly: str) -> list[str]:
+    if not labels:
+        return [mostly] if mostly else []
+    return [mostly, _("above all %s") % labels] if mostly else [plain % labels]
 
 
 def _is_nameable(level: Level) -> bool:
+    """A question is, only if it is a word or two rather than a sentence."""
     return not level.ends or (len(level.label) <= LONGEST_TERM and level.label[-1:].isalpha())

@@ -17,7 +17,7 @@ from .levels import Level, measure_levels
 # The longest bar takes this share of its half of a column, and stands for at least this share of a scale.
 LONGEST_BAR, LEAST_REACH = 0.92, 0.15
 # The saved picture, in pixels, and the stylesheet's light colours, since it stands alone.
-TOP, LEGEND_LINE, HEADER, ROW = 64, 20, 26, 44
+TOP, LEGEND_LINE, HEADER, ROW = 64, 20, 26, 54
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#44405c")
 
 
@@ -29,7 +29,6 @@ class Offset:
     centre: float
     start: float
     width: float
-    is_high: bool
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def plot_profiles(levels: Sequence[Level]) -> list[PlotRow]:
         bars = []
         for index, (mean, shift) in enumerate(zip(level.means.tolist(), own.tolist(), strict=True)):
             centre, length = (index + 0.5) / len(own), LONGEST_BAR * shift / reach / (2 * len(own))
-            bars.append(Offset(mean, centre, min(centre, centre + length), abs(length), length >= 0))
+            bars.append(Offset(mean, centre, min(centre, centre + length), abs(length)))
         rows.append(PlotRow(level, bars))
     return rows
 

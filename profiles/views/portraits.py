@@ -7,11 +7,11 @@ import numpy as np
 
 from questionnaires.schema.definition import Question
 
-from ..engine.core.arrays import safe_log
+from ..engine.core.arrays import entropy, safe_log
 from ..engine.mixture.finding.stability import REPLICATES, STABLE
 from ..families.mixture import MixtureModel
 from ..families.protocol import Words, list_names
-from .levels import information, pick_unlike
+from .levels import pick_unlike
 
 TRAITS = 4
 
@@ -44,10 +44,14 @@ class Portrait:
 
 def commonest_answers(model: MixtureModel) -> list[tuple[Question, list[str]]]:
     """Each profile's, to every question. Those on which the profiles differ most come first."""
-    commonest = model.fitted.mixture.table.argmax(axis=2)
+    weights, table = model.fitted.mixture.weights, model.fitted.mixture.table
+    information, commonest = (
+        entropy(np.tensordot(weights, table, axes=1)) - weights @ entropy(table),
+        table.argmax(axis=2),
+    )
     return [
         (model.questions[j], [model.questions[j].options[option].label for option in commonest[:, j]])
-        for j in np.argsort(-information(model), kind="stable")
+        for j in np.argsort(-information, kind="stable")
     ]
 
 

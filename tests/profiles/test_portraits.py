@@ -78,7 +78,7 @@ def test_names_are_suggested_but_not_stored_and_not_filled_in_in_another_languag
 def test_suggested_names_differ_or_are_left_empty():
     heights = {"A": [1, 1, 0, 1, 0], "B": [-1, -1, 0.1, 1, 0], "C": [0.5, -0.5, 0, 1, 0]}
     levels = [Level(name, np.array(own), 0, 1, (1, 5)) for name, own in heights.items()]
-    assert suggest_names(levels, 5) == ["High A, low B, high C", "High A, low B, low C", "", "Mostly high, high A", ""]
+    assert suggest_names(levels, 5) == ["High A and C, low B", "High A, low B and C", "", "Mostly high", ""]
     assert suggest_names([replace(each, means=each.means[2:4]) for each in levels], 2)[0] == "Near the average"
 
 

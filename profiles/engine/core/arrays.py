@@ -40,6 +40,13 @@ def one_hot(answers: Ints, width: int) -> Mask:
     return answers[:, :, None] == np.arange(width, dtype=answers.dtype)
 
 
+def sum_rows(table: Floats, chosen: Mask) -> Floats:
+    """(J, ...), (N, J) -> (N, ...). One respondent has few of the rows, and reading only those is far quicker."""
+    if len(chosen) == 1:
+        return table[chosen[0]].sum(axis=0, keepdims=True)
+    return (chosen @ table.reshape(len(table), -1)).reshape(len(chosen), *table.shape[1:])
+
+
 def softmax(scores: Floats) -> Floats:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return weights / weights.sum(axis=-1, keepdims=True)

@@ -128,30 +128,37 @@ def choose_chunks(situation: Situation, rows: Ints) -> Ints:
     distance = (rule.threshold - confidence) / np.sqrt(2 * confidence * (1 - confidence) + 1e-12)
     certain = np.maximum(situation.certain[rows], np.where(answered.any(axis=1), 1, FIRST_CHUNK))
     chunks = np.full((len(rows), situation.longest_chunk), NO_QUESTION)
-    growing, gained = np.flatnonzero(room > 0), np.zeros(len(rows))
+    growing, gained = np.arange(len(rows)), np.zeros(len(rows))
+    has_other_claims = situation.progress is not None or situation.drawn.any()
 
     for slot in range(situation.longest_chunk):
         growing = growing[room[growing] > slot]
+        chunk, eligible = chunks[growing, :slot], _eligible(rule, answered[growing], unasked[growing])
+        chosen = np.full(len(growing), NO_QUESTION)
+        if has_other_claims and len(growing):
+            chosen = _claimed(situation, rows[growing], chunk, unasked[growing], eligible)
+
+        wants_more = certain[growing] > slot
+        if slot and rule.needs_confidence:
+            wants_more |= distance[growing] > GROWTH[slot - 1] * np.sqrt(gained[growing])
+        if len(free := (wants_more & (chosen == NO_QUESTION)).nonzero()[0]):
+            gains = np.where(eligible[free], situation.belief.gains(rows[growing[free]], chunk[free]), -np.inf)
+            chosen[free] = gains.argmax(axis=1)
+            gained[growing[free]] += gains.max(axis=1, initial=0)
+        chunks[growing, slot] = chosen
+        growing, chosen = growing[chosen != NO_QUESTION], chosen[chosen != NO_QUESTION]
         if not len(growing):
             break
-        chunk, eligible = chunks[growing, :slot], _eligible(rule, answered[growing], unasked[growing])
-        merits = situation.drawn[rows[growing]] * unasked[growing]
-        if situation.progress:
-            needed = situation.progress.gains(rows[growing], chunk) * eligible
-            merits = np.where(merits.any(axis=1, keepdims=True), merits, needed)
-        is_settled = merits.any(axis=1)
-
-        is_far = distance > GROWTH[slot - 1] * np.sqrt(gained) if slot else np.ones(len(rows), dtype=bool)
-        wants_more = (is_far & rule.needs_confidence) | (certain > slot) | (slot == 0)
-        is_free = ~is_settled & wants_more[growing]
-        if is_free.any():
-            gains = situation.belief.gains(rows[growing[is_free]], chunk[is_free])
-            merits[is_free] = gains = np.where(eligible[is_free], gains, -np.inf)
-            gained[growing[is_free]] += np.maximum(gains.max(axis=1), 0)
-        growing, chosen = growing[is_settled | is_free], merits[is_settled | is_free].argmax(axis=1)
-        chunks[growing, slot] = chosen
         answered[growing, chosen], unasked[growing, chosen] = True, False
     return chunks
+
+
+def _claimed(situation: Situation, rows: Ints, chunk: Ints, unasked: Mask, eligible: Mask) -> Ints:
+    """The question that each one's draws or goal call for next, if any."""
+    merits = situation.drawn[rows] * unasked
+    if situation.progress:
+        merits = np.where(merits.any(axis=1, keepdims=True), merits, situation.progress.gains(rows, chunk) * eligible)
+    return np.where(merits.any(axis=1), merits.argmax(axis=1), NO_QUESTION)
 
 
 def _drawn(rule: Rule, lots: Floats | None, answered: Mask, unasked: Mask) -> Floats:

@@ -2,6 +2,7 @@
 out-of-fold replays gave, so that its confidence is the rate at which the full form agrees."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -55,7 +56,11 @@ class CalibratedBelief:
     evidence: Floats
     probabilities: Floats
 
-    @property
+    @cached_property
+    def known(self) -> Ints:
+        return (self.answers >= 0).sum(axis=1)
+
+    @cached_property
     def confidence(self) -> Floats:
         return self.probabilities.max(axis=1)
 
@@ -63,17 +68,17 @@ class CalibratedBelief:
         """The mixture's is exact for a first answer, which also moves the profile too far for the forecast's
         expansion. After that it takes answers for independent, and so overrates those of a kind."""
         gains = self.outlook.gains(rows, chunk)
-        share = 1 - ((self.answers[rows] >= 0).sum(axis=1) + chunk.shape[1]) / HANDOVER
-        if len(early := np.flatnonzero(share > 0)):
+        known = self.known[rows] + chunk.shape[1]
+        if len(early := (known < HANDOVER).nonzero()[0]):
+            share = 1 - known[early, None] / HANDOVER
             mixture = MixtureBelief(
                 self.predictor.forecast.mixture.without_styles, self.answers, self.probabilities[..., None]
             )
-            gains[early] += share[early, None] * (mixture.gains(rows[early], chunk[early]) - gains[early])
+            gains[early] += share * (mixture.gains(rows[early], chunk[early]) - gains[early])
         return gains
 
     def questions_left(self, threshold: float) -> Floats:
-        known = (self.answers >= 0).sum(axis=1)
-        return expected_left(self.predictor.calibration.pace, self.confidence, known, threshold)
+        return expected_left(self.predictor.calibration.pace, self.confidence, self.known, threshold)
 
 
 def evidence(forecast: Floats, posterior: Floats, answers: Ints) -> Floats:

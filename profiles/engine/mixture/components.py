@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask, entropy, log_sum_exp, one_hot, row_blocks, safe_log, softmax
+from ..core.arrays import TINY, Floats, Ints, Mask, entropy, log_sum_exp, one_hot, row_blocks, safe_log, softmax
 
 # The exact gain of a chunk's next question enumerates the answers to those before it.
 MOST_BRANCHES = 400
@@ -197,7 +197,10 @@ def _entropy_after(table: Floats, shares: Floats, chunk: Ints) -> Floats:
     for question in chunk.T:
         likelihood = table[:, question].transpose(1, 2, 0)
         joint = (joint[:, :, None] * likelihood[:, None]).reshape(rows, -1, components)
-    answer = joint.reshape(-1, components) @ table.reshape(components, -1)
-    answer *= safe_log(answer)
-    together = -answer.reshape(rows, -1, *table.shape[1:]).sum(axis=1).sum(axis=2)
+    answer = (joint.reshape(-1, components) @ table.reshape(components, -1)).reshape(rows, -1, table[0].size)
+    together = (
+        -np.einsum("nbf,nbf->nf", answer, np.log(np.maximum(answer, TINY, out=answer)))
+        .reshape(rows, *table.shape[1:])
+        .sum(axis=2)
+    )
     return together - entropy(joint.sum(axis=2))[:, None]

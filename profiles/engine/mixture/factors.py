@@ -12,7 +12,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask, one_hot, option_mask, row_blocks
+from ..core.arrays import Floats, Ints, Mask, one_hot, option_mask, row_blocks, sum_rows
 
 MOST_FACTORS = 24
 # The covariance of all features is held in memory, so questions with very many options get fewer.
@@ -31,8 +31,8 @@ class Features:
 
     @cached_property
     def precision(self) -> Floats:
-        """(J, D * D): what each answer adds to the factors' precision."""
-        return ((self.weights / self.noise[:, :, None]).mT @ self.weights).reshape(len(self.noise), -1)
+        """(J, D, D): what each answer adds to the factors' precision."""
+        return (self.weights / self.noise[:, :, None]).mT @ self.weights
 
     @cached_property
     def pull(self) -> Floats:
@@ -59,10 +59,10 @@ class Factors:
         values = np.pad(directions * scale, ((0, 0), (0, 1), (0, 0)))
         return Features(values, weights, np.maximum(1 - (weights**2).sum(axis=2), LEAST_NOISE))
 
-    def covariance(self, known: Mask) -> Floats:
+    def precision(self, known: Mask) -> Floats:
         """(N, D, D): of the factors, once these (N, J) answers are known, whatever they are."""
         count = self.loadings.shape[2]
-        return np.linalg.inv(np.eye(count) + (known @ self.features.precision).reshape(-1, count, count))
+        return np.eye(count) + sum_rows(self.features.precision, known)
 
     def mean(self, answers: Ints, covariance: Floats) -> Floats:
         """(N, D)"""
@@ -70,7 +70,7 @@ class Factors:
         return (covariance @ (chosen @ self.features.pull)[:, :, None])[:, :, 0]
 
     def predict(self, answers: Ints) -> Floats:
-        mean = self.mean(answers, self.covariance(answers >= 0))
+        mean = self.mean(answers, np.linalg.inv(self.precision(answers >= 0)))
         shift = np.tensordot(mean, self.loadings, axes=(1, 2))
         shares = np.maximum(self.marginals + shift, LEAST_SHARE * self.marginals)
         return shares / shares.sum(axis=2, keepdims=True)

@@ -13,7 +13,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask, log_sum_exp, row_blocks, safe_log
+from ..core.arrays import Floats, Ints, Mask, log_sum_exp, row_blocks, safe_log, sum_rows
 from .components import Mixture
 from .factors import Factors
 
@@ -29,11 +29,14 @@ class Terms:
 
     mean: Floats  # (J, L)
     together: Floats  # (J, K * S)
-    on_factors: Floats  # (J, L * D)
-    noise: Floats  # (J, L * L): its covariance given the factors
+    on_factors: Floats  # (J, L, D)
+    noise: Floats  # (J, L, L): its covariance given the factors
     # (D + L, J * R): each feature's loadings, over its covariance with its own term given the factors.
     effects: Floats
-    squares: Floats  # (D * D, J * R): the outer products of those loadings
+
+    @cached_property
+    def all_on_factors(self) -> Floats:
+        return self.on_factors.sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,28 +58,30 @@ class Forecast:
         return Terms(
             mean=mean,
             together=together,
-            on_factors=(slopes @ features.weights).reshape(len(mean), -1),
-            noise=noise.reshape(len(mean), -1),
+            on_factors=slopes @ features.weights,
+            noise=noise,
             effects=np.vstack([weights, own.reshape(len(own), -1)], dtype=np.float32),
-            squares=(weights[:, None] * weights).reshape(len(weights) ** 2, -1),
         )
-
-    def on_factors(self, unknown: Mask) -> Floats:
-        """(N, L, D): how the sum over the unknown answers moves with the factors."""
-        return (unknown @ self.terms.on_factors).reshape(len(unknown), self.terms.mean.shape[1], -1)
 
     def outlook(self, answers: Ints, scores: Floats) -> "Outlook":
         """`scores` (N, K, S) are the mixture's joint ones, for these answers."""
         unknown, terms, count = answers < 0, self.terms, self.terms.mean.shape[1]
-        covariance = self.factors.covariance(~unknown)
-        slopes = self.on_factors(unknown)
+        covariance = np.linalg.inv(precision := self.factors.precision(~unknown))
+        slopes = terms.all_on_factors - sum_rows(terms.on_factors, ~unknown)
         mean = (unknown @ terms.mean)[:, :, None] + slopes @ self.factors.mean(answers, covariance)[:, :, None]
-        spread = slopes @ covariance @ slopes.mT + (unknown @ terms.noise).reshape(-1, count, count)
+        spread = slopes @ covariance @ slopes.mT + sum_rows(terms.noise, unknown)
         root = np.linalg.cholesky(spread + self._jitter * np.eye(count))
         wins = _count_wins(scores + (unknown @ terms.together).reshape(scores.shape), mean, root)
         shares = wins[:, :, 0].astype(np.float64) + UNSEEN
         return Outlook(
-            self, unknown, covariance, root, shares / shares.sum(axis=1, keepdims=True), wins[:, :, 1:] / POINTS
+            forecast=self,
+            unknown=unknown,
+            precision=precision,
+            covariance=covariance,
+            slopes=slopes,
+            root=root,
+            probabilities=shares / shares.sum(axis=1, keepdims=True),
+            tilts=wins[:, :, 1:] / POINTS,
         )
 
     @property
@@ -120,7 +125,9 @@ def _count_wins(fixed: Floats, mean: Floats, root: Floats) -> Floats:
 class Outlook:
     forecast: Forecast
     unknown: Mask  # (N, J)
-    covariance: Floats  # (N, D, D): of the factors
+    precision: Floats  # (N, D, D): of the factors
+    covariance: Floats  # its inverse
+    slopes: Floats  # (N, L, D): how the sum over the unknown answers moves with the factors
     root: Floats  # (N, L, L): the Cholesky factor of the scores' covariance
     probabilities: Floats  # (N, K)
     tilts: Floats  # (N, K, L): each probability's derivative by the standardised scores
@@ -135,17 +142,17 @@ class Outlook:
     def gains(self, rows: Ints, chunk: Ints) -> Floats:
         """The expected KL divergence to second order: half the variance that an answer would bring to the
         scores' mean, weighted by the Fisher information. A chunk takes away what it already explains."""
-        factors, terms, unknown = self.forecast.factors, self.forecast.terms, self.unknown[rows]
-        features = factors.features
-        np.put_along_axis(unknown, chunk, False, axis=1)
-        covariance = factors.covariance(~unknown) if chunk.size else self.covariance[rows]
-        sensitivity = self.sensitivity[rows]
-        through_factors = sensitivity @ self.forecast.on_factors(unknown) @ covariance
-        effect = np.concatenate([through_factors, sensitivity], axis=2).reshape(-1, len(terms.effects))
-        effect = (effect.astype(np.float32) @ terms.effects).reshape(*sensitivity.shape[:2], -1)
-        variance = covariance.reshape(len(rows), -1).astype(np.float32) @ terms.squares + features.noise.ravel()
+        features, terms = self.forecast.factors.features, self.forecast.terms
+        covariance, slopes, sensitivity = self.covariance[rows], self.slopes[rows], self.sensitivity[rows]
+        if chunk.size:
+            covariance = np.linalg.inv(self.precision[rows] + features.precision[chunk].sum(axis=1))
+            slopes -= terms.on_factors[chunk].sum(axis=1)
+        paths = np.concatenate([sensitivity @ slopes @ covariance, sensitivity], axis=2, dtype=np.float32)
+        effect = (paths.reshape(-1, len(terms.effects)) @ terms.effects).reshape(*sensitivity.shape[:2], -1)
+        weights = terms.effects[: covariance.shape[1]]
+        variance = np.einsum("ndf,df->nf", covariance.astype(np.float32) @ weights, weights) + features.noise.ravel()
         ratio = np.einsum("nkf,nkf->nf", effect, effect) / variance
-        return ratio.reshape(len(rows), *features.noise.shape).sum(axis=2) / 2
+        return np.einsum("njr->nj", ratio.reshape(len(rows), *features.noise.shape)) / 2
 
 
 @cache
