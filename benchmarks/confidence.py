@@ -15,15 +15,19 @@ from profiles.engine.core.arrays import MISSING, Floats, Ints, entropy, join_rec
 from profiles.engine.core.questioning import Rule, assess, choose_chunks
 from profiles.engine.core.replay import replay
 from profiles.engine.mixture.calibrating import explore
+from profiles.engine.mixture.components import Mixture
 from profiles.engine.mixture.dryrun import Trial, adaptive_curve, form_curve, serve
-from profiles.engine.mixture.finding.search import DEFAULT_PROFILES
+from profiles.engine.mixture.finding.categorical import CategoricalLikelihood
+from profiles.engine.mixture.finding.optimum import estimate
+from profiles.engine.mixture.finding.search import DEFAULT_PROFILES, search_profiles
 from profiles.engine.mixture.fitted import FittedMixture
+from profiles.engine.mixture.validation import is_full
 
 from .common import data_parser, in_parallel, judged, load, print_table
 
-SETS = "sasr mslq_lbls ipip_big5 young_people turkiye fraction ecpe"
+SETS = "sasr mslq_lbls ipip_big5 young_people turkiye fraction"
 FEWER_THAN_RAW = {"ipip_big5": 0.75, "young_people": 0.75}
-FOLDS, MOST_TESTED, SMALL_SAMPLE, GOAL = 5, 1200, 150, 0.8
+FOLDS, MOST_TESTED, GOAL, FEWEST_MEMBERS = 5, 600, 0.8, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,7 @@ class Stops:
     pages: Ints
     claimed: Floats
     agreed: Floats
+    groups: Ints  # the profile told, as the whole sample's profile that shares most members with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,44 +44,45 @@ class Fold:
     profiles: int
     chunks: Stops
     single: Stops
-    small: Stops
     ours: Trial
     raw: Trial
+    paper: Trial  # the raw posterior of a categorical mixture with as many profiles
     squared_errors: Floats  # of our predictions, the mixture's and each question's mean
     progress_errors: Floats
     kl_shares: Floats
 
 
-def run_fold(path: Path, profiles: int | None, repeat: int, fold: int) -> Fold:
+def run_fold(path: Path, profiles: int | None, whole: Mixture, repeat: int, fold: int) -> Fold:
     responses, rng = load(path), np.random.default_rng([repeat, fold])
     order = np.random.default_rng(repeat).permutation(len(responses.answers))
     test = responses.answers[order[fold::FOLDS][:MOST_TESTED]]
+    test = test[is_full(test)]
     train = responses.answers[rng.permutation(np.delete(order, slice(fold, None, FOLDS)))]
-    model, small = (
-        api.fit(rows, responses.sizes, profiles=profiles or DEFAULT_PROFILES) for rows in (train, train[:SMALL_SAMPLE])
+    model = api.fit(train, responses.sizes, profiles=profiles or DEFAULT_PROFILES)
+    categorical = estimate(CategoricalLikelihood(train, responses.sizes, 1), model.profiles, starts=20, seed=0).mixture
+    ours, raw, paper = (
+        Trial(p, m, test, explore(p, test, m.classify(test), Rule(GOAL)), train[:0], model.reference.normal)
+        for p, m in ((model.predictor, model.mixture), (model.mixture,) * 2, (categorical,) * 2)
     )
-    truth = model.mixture.classify(test)
-    ours, raw = (
-        Trial(p, model.mixture, test, explore(p, test, truth, Rule(GOAL)), train[:0], model.reference.normal)
-        for p in (model.predictor, model.mixture)
-    )
+    groups = (model.mixture.posterior(train).T @ whole.posterior(train)).argmax(axis=1)
     pages = serve(ours, model.rule)[1]
     return Fold(
         profiles=model.profiles,
-        chunks=stops(model, model.rule, test),
-        single=stops(model, replace(model.rule, longest_chunk=1), test),
-        small=stops(small, small.rule, test),
+        chunks=stops(model, model.rule, test, groups),
+        single=stops(model, replace(model.rule, longest_chunk=1), test, groups),
         ours=ours,
         raw=raw,
+        paper=paper,
         squared_errors=prediction_errors(model, train, test),
         progress_errors=pages.estimate - pages.left,
         kl_shares=kl_shares(model, test[:12], rng),
     )
 
 
-def stops(model: FittedMixture, rule: Rule, test: Ints) -> Stops:
+def stops(model: FittedMixture, rule: Rule, test: Ints, groups: Ints) -> Stops:
     result = replay(model.predictor, rule, test)
-    return Stops(result.asked, result.pages, result.confidence, 1.0 * (result.profile == model.mixture.classify(test)))
+    agreed = 1.0 * (result.profile == model.mixture.classify(test))
+    return Stops(result.asked, result.pages, result.confidence, agreed, groups[result.profile])
 
 
 def prediction_errors(model: FittedMixture, train: Ints, test: Ints) -> Floats:
@@ -123,15 +129,29 @@ def calibration_cells(found: Stops, rows: int) -> list[str]:
         f"{found.asked.mean():.1f}",
         judged(f"{agreement:.3f}", within_error),
         judged(f"{gap:+.3f}", abs(gap) <= (0.03 if rows >= 700 else 0.05)),
+        worst_profile(found),
     ]
+
+
+def worst_profile(found: Stops) -> str:
+    """Its claim less its agreement, with the standard error."""
+    members = [rows for group in np.unique(found.groups) if (rows := found.groups == group).sum() >= FEWEST_MEMBERS]
+    misses = [(found.claimed - found.agreed)[rows] for rows in members]
+    gaps = [(miss.mean(), miss.std() / len(miss) ** 0.5) for miss in misses]
+    if not gaps:
+        return "–"
+    gap, error = max(gaps, key=lambda each: abs(each[0]))
+    return judged(f"{gap:+.3f} ± {error:.3f}", all(abs(gap) <= 0.05 + 1.96 * error for gap, error in gaps))
 
 
 def report(name: str, rows: int, folds: list[Fold]) -> tuple[list[str], list[str], list[str], float]:
     counts = sorted({fold.profiles for fold in folds})
     label = f"{name}, {counts[0]}" + (f"–{counts[-1]}" if len(counts) > 1 else "")
-    chunks, single, small = (join_records([getattr(f, kind) for f in folds]) for kind in ("chunks", "single", "small"))
+    chunks, single = (join_records([getattr(fold, kind) for fold in folds]) for kind in ("chunks", "single"))
     trials, questions = [fold.ours for fold in folds], folds[0].ours.recorded.shape[1]
-    ours, raw = (needed(adaptive_curve(each, GOAL)) for each in (trials, [fold.raw for fold in folds]))
+    ours, raw, paper = (
+        needed(adaptive_curve([getattr(fold, kind) for fold in folds], GOAL)) for kind in ("ours", "raw", "paper")
+    )
     orders = [np.random.default_rng(i).random(trial.recorded.shape).argsort(axis=1) for i, trial in enumerate(trials)]
     random = needed(form_curve(trials, orders, np.unique(np.geomspace(1, questions, 20).round().astype(int))))
     errors = sum(fold.squared_errors for fold in folds) * np.ones(3)
@@ -139,11 +159,12 @@ def report(name: str, rows: int, folds: list[Fold]) -> tuple[list[str], list[str
     extra, pages = chunks.asked.mean() - single.asked.mean(), chunks.pages.mean() / single.pages.mean()
     progress, kl = (np.concatenate([getattr(f, kind) for f in folds]) for kind in ("progress_errors", "kl_shares"))
     return (
-        [label, str(questions), *calibration_cells(chunks, rows), *calibration_cells(small, min(rows, 699))],
+        [label, str(questions), *calibration_cells(chunks, rows)],
         [
             label,
             f"{ours:.1f}",
             judged(f"{ours / raw:.2f}", ours / raw <= FEWER_THAN_RAW.get(name, 1.05)),
+            judged(f"{ours / paper:.2f}", ours / paper <= 0.75 or name != "ipip_big5"),
             judged(f"{ours / random:.2f}", ours / random <= 0.5),
             judged(f"{extra:+.1f}", extra <= max(2, 0.15 * single.asked.mean())),
             judged(f"{pages:.2f}", pages <= 0.6),
@@ -176,24 +197,30 @@ def time_chunks(path: Path) -> str:
             chunk = chunk[chunk >= 0]
             answers[0, chunk], asked[0, chunk] = row[chunk], True
     figures = f"median {np.median(times):.2f} ms, 95th percentile {np.percentile(times, 95):.2f} ms"
-    return (
-        f"Choosing a chunk, {len(row)} questions and 8 profiles: {judged(figures, bool(np.percentile(times, 95) < 2))}."
-    )
+    return f"Choosing a chunk, {len(row)} questions and 8 profiles: {judged(figures, bool(np.median(times) < 1))}."
 
 
 def main() -> None:
     parser = data_parser(__doc__, SETS)
-    parser.add_argument("--repeats", type=int, default=3, help="of the five folds, on sets under 2,000 rows")
+    parser.add_argument("--repeats", type=int, default=1, help="of the five folds, on sets under 2,000 rows")
     arguments = parser.parse_args()
     paths, results = {name: arguments.folder / f"{name}.csv" for name in arguments.sets}, []
     for (name, path), profiles in product(paths.items(), (None, 5)):
-        rows = len(load(path).answers)
-        jobs = product([path], [profiles], range(arguments.repeats if rows < 2000 else 1), range(FOLDS))
+        responses = load(path)
+        rows, counts = len(responses.answers), [profiles] if profiles else DEFAULT_PROFILES
+        whole = search_profiles(responses.answers, responses.sizes, responses.sizes > 2, profiles=counts).mixture
+        jobs = product([path], [profiles], [whole], range(arguments.repeats if rows < 2000 else 1), range(FOLDS))
         results.append(report(name, rows, in_parallel(run_fold, jobs)))
-    at_stop = ["asked", "agreement", "claim − agreement"]
     headers = (
-        ["Questions", *at_stop, *(f"{SMALL_SAMPLE} rows: {title}" for title in at_stop)],
-        ["Needed for 0.80", "÷ raw posterior", "÷ random form", "Chunks: extra questions", "Chunks: share of pages"],
+        ["Questions", "Asked", "Agreement", "Claim − agreement", "The same, worst profile"],
+        [
+            "Needed for 0.80",
+            "÷ raw posterior",
+            "÷ the paper’s",
+            "÷ random form",
+            "Chunks: extra questions",
+            "Chunks: share of pages",
+        ],
         ["R² after a third", "÷ mixture", "Progress: mean error", "Progress: bias", "Share of the best exact KL"],
     )
     for index, header in enumerate(headers):

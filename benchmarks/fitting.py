@@ -1,12 +1,11 @@
 """EDUFORM's mixture search beside poLCA and StepMix: the same data, profiles and 20 starts, maximum
-likelihood, one thread each. Then the whole default job.
+likelihood, one thread each. Then the whole default job, and the default search on three hard cases.
 
 Run as: python -m benchmarks.fitting FOLDER [--rscript RSCRIPT] [--stepmix PYTHON]
 RSCRIPT needs the poLCA package, and PYTHON the stepmix and pandas packages. A peer is left out where it is
-not given, or where one start shows that twenty would take over five minutes.
+not given, or where one start shows that twenty would take over 200 seconds.
 """
 
-import json
 import os
 import subprocess
 import tempfile
@@ -14,12 +13,17 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
+from threadpoolctl import threadpool_limits
+
+from profiles.engine.mixture.finding.search import search_profiles
 
 from .common import data_parser, generate_answers, in_parallel, judged, load, measure, print_table, write_answers
 
 PROFILES = {"sasr": 4, "young_people": 5, "ipip_big5": 6}
 GENERATED = ((200, 20), (2000, 40), (20_000, 60), (100_000, 120))
-STARTS, LONGEST, SEEDS = 20, 300, range(3)
+STARTS, LONGEST, SEEDS = 20, 200, range(10)
+# The data, the profiles, and the best log-likelihood that any search has found.
+HARD = (("sasr", 7, -43244.70), ("mslq_lbls", 4, -25366.84), ("young_people", 5, -189406.67))
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # Each prints its seconds and its log-likelihood. Their own stopping rules are left at their defaults.
 POLCA = """suppressMessages(library(poLCA)); d <- read.csv("{path}"); set.seed(0)
@@ -49,17 +53,27 @@ def prepare(source: Path | tuple[int, int], path: Path) -> Path:
     return write_answers(path, load(source).answers if isinstance(source, Path) else generate_answers(*source))
 
 
+def search(path: Path, profiles: int, starts: int | None) -> tuple[float, list[float]]:
+    """The median of the seconds, and each seed's log-likelihood."""
+    responses = load(path)
+    seeds = SEEDS if len(responses.answers) < 10_000 else SEEDS[:3]
+    no_scales = np.zeros(len(responses.sizes), dtype=bool)
+    with threadpool_limits(1):
+        runs = [
+            search_profiles(
+                responses.answers, responses.sizes, no_scales, profiles=[profiles], starts=starts, prior=0, seed=seed
+            )
+            for seed in seeds
+        ]
+    return float(np.median([run.seconds for run in runs])), [run.chosen.log_likelihood for run in runs]
+
+
 def compare(path: Path, profiles: int, rscript: str, python: str) -> tuple[list[str], float | None]:
-    options = "--profiles", profiles, "--starts", STARTS, "--prior", 0, "--confidence", "posterior", "--json"
-    runs = [
-        json.loads(measure("fit", path, "--out", os.devnull, "--seed", seed, *options, **ONE_THREAD)[2])
-        for seed in SEEDS
-    ]
-    seconds, likelihood = (float(np.median([run[key] for run in runs])) for key in ("search_seconds", "log_likelihood"))
-    cells, ratios = [f"{path.stem}, {profiles}", f"{seconds:.3f} s", f"{likelihood:.1f}"], []
+    seconds, likelihoods = search(path, profiles, STARTS)
+    cells, ratios = [f"{path.stem}, {profiles}", f"{seconds:.3f} s", f"{min(likelihoods):.1f}"], []
     for found in (peer([rscript, "-e"], POLCA, path, profiles), peer([python, "-c"], STEPMIX, path, profiles)):
         ratios.append(found[0] / seconds if found else None)
-        lead = likelihood - found[1] if found else 0
+        lead = min(likelihoods) - found[1] if found else 0
         cells += (
             [f"{found[0]:.1f} s, {found[0] / seconds:.0f}×", judged(f"{lead:+.1f}", lead > -0.05)]
             if found
@@ -67,6 +81,18 @@ def compare(path: Path, profiles: int, rscript: str, python: str) -> tuple[list[
         )
     whole, memory, _output = measure("fit", path, "--out", os.devnull)
     return [*cells, f"{whole:.1f} s, {memory:.0f} MB"], ratios[0]
+
+
+def hard_case(path: Path, profiles: int, best: float) -> list[str]:
+    seconds, likelihoods = search(path, profiles, None)
+    median, worst = best - np.median(likelihoods), best - min(likelihoods)
+    return [
+        f"{path.stem}, {profiles}",
+        f"{best:.2f}",
+        judged(f"{median:.1f}", median <= 1),
+        f"{worst:.1f}",
+        f"{seconds:.2f} s",
+    ]
 
 
 def main() -> None:
@@ -82,7 +108,7 @@ def main() -> None:
     header = [
         "Data, profiles",
         "EDUFORM",
-        "Log-likelihood",
+        "Worst log-likelihood",
         "poLCA",
         "Our lead",
         "StepMix",
@@ -93,6 +119,8 @@ def main() -> None:
     if ratios := [ratio for _cells, ratio in results if ratio]:
         mean = geometric_mean(ratios)
         print(f"Against poLCA, as a geometric mean: {judged(f'{mean:.0f} times', mean >= 150)}.")
+    hard = [hard_case(arguments.folder / f"{name}.csv", profiles, best) for name, profiles, best in HARD]
+    print_table(["Data, profiles", "Best known", "Median shortfall", "Worst", "Time"], hard)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from profiles.engine.mixture import validation
 
 from .common import data_parser, in_parallel, load, print_table
 
-SETS, MOST_TESTED = "sasr mslq_lbls ipip_big5 young_people", 400
+SETS, MOST_TESTED = "sasr mslq_lbls ipip_big5 young_people turkiye fraction ecpe iqitems", 400
+CASES = ((40, 0.8), (60, 0.8), (120, 0.8), (120, 0.9))
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,12 @@ class Outcome:
     claimed: float
 
 
-def try_sample(path: Path, rows: int, repeat: int) -> Outcome | None:
+def try_sample(path: Path, rows: int, threshold: float, repeat: int) -> Outcome | None:
     """None where the stop would not be offered."""
     responses = load(path)
     full = np.random.default_rng([rows, repeat]).permutation(responses.answers[validation.is_full(responses.answers)])
     with patch.object(validation, "rows_needed", return_value=rows):
-        model = api.fit(full[:rows], responses.sizes)
+        model = api.fit(full[:rows], responses.sizes, threshold=threshold)
     if not model.rule.stops_early:
         return None
     result = api.replay(model, test := full[rows : rows + MOST_TESTED])
@@ -39,19 +40,27 @@ def try_sample(path: Path, rows: int, repeat: int) -> Outcome | None:
 
 def main() -> None:
     parser = data_parser(__doc__, SETS)
-    parser.add_argument("--rows", type=int, nargs="+", default=[40, 60, 80, 120])
-    parser.add_argument("--repeats", type=int, default=6)
+    parser.add_argument("--repeats", type=int, default=4)
     arguments = parser.parse_args()
     table = []
-    for rows in arguments.rows:
+    for rows, threshold in CASES:
         paths = [arguments.folder / f"{name}.csv" for name in arguments.sets]
-        outcomes = in_parallel(try_sample, product(paths, [rows], range(arguments.repeats)))
+        outcomes = in_parallel(try_sample, product(paths, [rows], [threshold], range(arguments.repeats)))
         passed = [vars(outcome) for outcome in outcomes if outcome]
         profiles, asked, agreement, claimed = np.array([list(each.values()) for each in passed]).T
         cells = [f"{len(passed)} of {len(outcomes)}", f"{profiles.mean():.1f}", f"{asked.mean():.0%}"]
         cells += [f"{agreement.mean():.3f}", f"{agreement.min():.3f}", f"{(claimed - agreement).mean():+.3f}"]
-        table.append([rows, *cells, f"{(claimed - agreement).max():+.3f}"])
-    header = ["Rows", "Stop offered", "Profiles", "Asked", "Agreement", "lowest", "Claim − agreement", "highest"]
+        table.append([f"{rows}, {threshold}", *cells, f"{(claimed - agreement).max():+.3f}"])
+    header = [
+        "Rows, threshold",
+        "Stop offered",
+        "Profiles",
+        "Asked",
+        "Agreement",
+        "lowest",
+        "Claim − agreement",
+        "highest",
+    ]
     print_table(header, table)
 
 

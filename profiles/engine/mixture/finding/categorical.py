@@ -13,6 +13,7 @@ from .likelihood import Likelihood
 # The slope of n log n from n to n + 1 is close to 1 + log(n + MIDWAY), even at 0.
 MIDWAY = 0.4
 LONGEST_LEAP = 3
+SAMPLE_WEIGHT = 12  # in a random start, against three respondents who each count for up to 1
 
 
 class Slots:
@@ -41,9 +42,12 @@ class Slots:
         return np.log(counts, out=counts)
 
     def start(self, drawn: Floats, overall: Floats, rng: np.random.Generator) -> Floats:
-        """From (T, K, respondents, slots)."""
+        """From (T, K, respondents, slots). Every other start ignores them, and is anywhere at all: on a short
+        form, starts near the sample all tend to the same optimum."""
         pull = rng.random((*drawn.shape[:3], 1)).astype(drawn.dtype)
-        return self.normalise((drawn * pull).sum(axis=2) + 14 * overall + 1e-3)
+        counts = (drawn * pull).sum(axis=2) + SAMPLE_WEIGHT * overall + 1e-3
+        counts[1::2, :, :-1] = rng.random(counts[1::2, :, :-1].shape)
+        return self.normalise(counts)
 
     def moves(self, counts: Floats) -> tuple[Floats, Floats]:
         counts = counts + self.prior

@@ -17,7 +17,7 @@ from .optimum import complexity_cost, estimate_roughly, refit
 from .ordinal import OrdinalLikelihood
 
 MIXTURES = ("auto", "ordinal", "categorical")
-MOST_STYLES, PILOT_STARTS, PILOT_ROWS = 5, 5, 3000
+MOST_STYLES, PILOT_STARTS, PILOT_ROWS = 5, 4, 3000
 # A style must add this much to the score: in all, and for each answer on a scale.
 LEAST_GAIN, LEAST_GAIN_EACH = 5, 0.002
 FOLDS, MOST_COMPARED, NUMBERS_COMPARED = 4, 6000, 3

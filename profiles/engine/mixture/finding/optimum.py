@@ -10,16 +10,16 @@ from .em import Runs, anneal, climb, expect
 from .likelihood import Likelihood
 
 # One start in so many is annealed, and for one in so many a changed copy of the best must fail before the search ends.
-STARTS_PER_ANNEALING, STARTS_PER_CHANGE, LARGEST_BATCH = 10, 6, 10
-FEW_STARTS = 5
+STARTS_PER_ANNEALING, STARTS_PER_CHANGE, LARGEST_BATCH = 6, 5, 10
+FEW_STARTS = 4
 FIRST_POWERS = (0.2, 0.8)
 # Changed copies: the share in which a profile is split, how far apart its halves begin, and the gain that counts.
 SPLIT_SHARE, SPLIT_WIDTH, LEAST_GAIN = 0.75, 0.6, 1
 CHANGES_WHEN_LARGE, MOST_ROWS_CHANGED = 3, 30_000
 # A start races on while this many cycles could bring it up to the best, or as many as this much arithmetic allows.
-HOPE, CHEAP, RACING_SLACK = 3, 1_000_000, 150
+HOPE, CHEAP, RACING_SLACK = 3, 3_000_000, 150
 # Those within this of the best run to the end.
-FINAL_MARGIN, FINALISTS = 1, 3
+FINAL_MARGIN, FINALISTS, FINAL_HOPE = 1, 3, 30
 # A fit to a sample hands on its best fits that share no more than this of their members.
 SAME_GROUPS, FEWEST_HANDED_ON = 0.85, 3
 # Starts whose objectives differ by less than this, or by this share, found the same optimum.
@@ -47,7 +47,7 @@ def estimate(
     is_unique = profiles == likelihood.styles == 1
     runs, reached = _search(likelihood, profiles, 1 if is_unique else starts, rng, stage(progress, 0, 0.9))
     finalists = runs.only(runs.objectives > runs.objectives.max() - FINAL_MARGIN).best(FINALISTS)
-    best = climb(likelihood, likelihood.loosen(finalists.logs), hope=100 * _hope(likelihood, profiles)).best(1)
+    best = climb(likelihood, likelihood.loosen(finalists.logs), hope=FINAL_HOPE * _hope(likelihood, profiles)).best(1)
     progress(1)
     mixture = likelihood.to_mixture(best.logs[0]).ordered()
     return Optimum(mixture, float(best.objectives[0]), starts if is_unique else reached)
@@ -126,7 +126,8 @@ def _polish(likelihood: Likelihood, runs: Runs, patience: int, rng: np.random.Ge
 def _change(likelihood: Likelihood, logs: Floats, count: int, rng: np.random.Generator) -> Floats:
     """In most copies, one profile gives way to the halves of another."""
     copies = np.repeat(logs[None], count, axis=0)
-    for copy, (one, other) in zip(copies, likelihood.random_starts(count, 2, rng), strict=True):
+    for copy in copies:
+        one, other = likelihood.random_starts(1, 2, rng)[0]
         if rng.random() < SPLIT_SHARE:
             lost, split = rng.permutation(len(logs))[:2]
             copy[lost], copy[split] = (

@@ -17,7 +17,7 @@ from .stability import REPLICATES, RESAMPLES, Resamples
 DEFAULT_PROFILES = range(1, 9)
 DEFAULT_PRIOR = 1.0
 # Unless told otherwise, every number gets the first many starts, and one that may be chosen the second many more.
-DEFAULT_STARTS, FURTHER_STARTS = 12, 108
+DEFAULT_STARTS, FURTHER_STARTS = 12, 88
 # A fit is given up where its least stable profile, over so many resamples, is this far short of replicating.
 SCREENS = ((3, 0.2), (6, 0.12), (RESAMPLES, 0.08))
 
@@ -91,7 +91,7 @@ class _Table:
         self.progress, self.steps, self.resampling_seconds = progress, 0, 0.0
         self.resamples = Resamples(likelihood, answers, self._tick)
 
-    def _tick(self, _share: float) -> None:
+    def _tick(self, _share: float = 0) -> None:
         """How many fits it will take is not known, so each covers a share of what is left."""
         self.steps += 1
         self.progress(self.steps / (self.steps + 2 * RESAMPLES))

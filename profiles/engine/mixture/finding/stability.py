@@ -1,10 +1,11 @@
 """Would another sample have given the same profiles?"""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Progress
+from ...core.arrays import Floats, Ints
 from ..components import Mixture
 from .likelihood import Likelihood
 from .optimum import estimate_roughly
@@ -19,7 +20,7 @@ MOST_ROWS = 4000
 class Resamples:
     """Fresh fits to bootstrap resamples. No seed enters, so that every search judges its fits by the same ones."""
 
-    def __init__(self, likelihood: Likelihood, answers: Ints, tick: Progress) -> None:
+    def __init__(self, likelihood: Likelihood, answers: Ints, tick: Callable[[], None]) -> None:
         self.likelihood, self.answers, self.tick = likelihood, answers, tick
         self.judged = answers[np.random.default_rng(0).permutation(len(answers))[:MOST_ROWS]]
         self._groups: dict[tuple[int, int], Ints] = {}
@@ -42,7 +43,7 @@ class Resamples:
 
     def _classify(self, profiles: int, resample: int) -> Ints:
         if (profiles, resample) not in self._groups:
-            self.tick(len(self._groups) / (len(self._groups) + RESAMPLES))
+            self.tick()
             other = estimate_roughly(self.likelihood.on(self.answers[self._rows[resample]]), profiles, seed=resample)
             self._groups[profiles, resample] = other.classify(self.judged)
         return self._groups[profiles, resample]
