@@ -23,7 +23,7 @@ PROFILES = {"sasr": 4, "young_people": 5, "ipip_big5": 6}
 GENERATED = ((200, 20), (2000, 40), (20_000, 60), (100_000, 120))
 STARTS, LONGEST, SEEDS = 20, 200, range(10)
 # The data, the profiles, and the best log-likelihood that any search has found.
-HARD = (("sasr", 7, -43244.70), ("mslq_lbls", 4, -25366.84), ("young_people", 5, -189406.67))
+HARD = (("sasr", 7, -43244.70), ("mslq_lbls", 4, -25366.84), ("young_people", 5, -189406.60))
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # Each prints its seconds and its log-likelihood. Their own stopping rules are left at their defaults.
 POLCA = """suppressMessages(library(poLCA)); d <- read.csv("{path}"); set.seed(0)
@@ -89,7 +89,7 @@ def hard_case(path: Path, profiles: int, best: float) -> list[str]:
     return [
         f"{path.stem}, {profiles}",
         f"{best:.2f}",
-        judged(f"{median:.1f}", median <= 1),
+        judged(f"{median:.1f}", bool(median <= 1)),
         f"{worst:.1f}",
         f"{seconds:.2f} s",
     ]

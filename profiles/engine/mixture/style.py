@@ -40,9 +40,12 @@ def check_style(mixture: Mixture, answers: Ints, scales: Mask) -> StyleCheck | N
 
 
 def _explained(values: Floats, seen: Mask, groups: Ints) -> float:
-    """The mean share of a column's variance that lies between the groups."""
+    """The mean share of a column's variance that lies between the groups, less what chance would put there."""
     centred = (values - (values * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)) * seen
     members, total = np.eye(groups.max() + 1)[groups].T, np.square(centred).sum(axis=0)
-    between = (np.square(members @ centred) / np.maximum(members @ seen, 1)).sum(axis=0)
-    varies = total > 1e-9
-    return float((between[varies] / total[varies]).mean()) if varies.any() else 0.0
+    counts = members @ seen
+    within = total - (np.square(members @ centred) / np.maximum(counts, 1)).sum(axis=0)
+    rows, left = counts.sum(axis=0), counts.sum(axis=0) - (counts > 0).sum(axis=0)
+    varies = (total > 1e-9) & (left > 0)
+    shares = 1 - (within / np.maximum(left, 1) * (rows - 1))[varies] / total[varies]
+    return float(shares.mean().clip(0, 1)) if varies.any() else 0.0

@@ -13,8 +13,9 @@ from .likelihood import Likelihood
 STARTS_PER_ANNEALING, STARTS_PER_CHANGE, LARGEST_BATCH = 6, 5, 10
 FEW_STARTS = 4
 FIRST_POWERS = (0.2, 0.8)
-# Changed copies: the share in which a profile is split, how far apart its halves begin, and the gain that counts.
-SPLIT_SHARE, SPLIT_WIDTH, LEAST_GAIN = 0.75, 0.6, 1
+# Changed copies: the share with a split, how far apart its halves begin, how much further the others are shaken,
+# and the gain that counts.
+SPLIT_SHARE, SHIFT, SHAKE, LEAST_GAIN = 0.65, 0.6, 3, 0.2
 CHANGES_WHEN_LARGE, MOST_ROWS_CHANGED = 3, 30_000
 # A start races on while this many cycles could bring it up to the best, or as many as this much arithmetic allows.
 HOPE, CHEAP, RACING_SLACK = 3, 3_000_000, 150
@@ -124,16 +125,16 @@ def _polish(likelihood: Likelihood, runs: Runs, patience: int, rng: np.random.Ge
 
 
 def _change(likelihood: Likelihood, logs: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """In most copies, one profile gives way to the halves of another."""
+    """In most copies, one profile gives way to the halves of another. In the rest, all are shaken."""
     copies = np.repeat(logs[None], count, axis=0)
     for copy in copies:
-        one, other = likelihood.random_starts(1, 2, rng)[0]
+        starts = likelihood.random_starts(1, len(logs), rng)[0]
+        shifts = SHIFT * (starts - np.roll(starts, 1, axis=0))
         if rng.random() < SPLIT_SHARE:
             lost, split = rng.permutation(len(logs))[:2]
-            copy[lost], copy[split] = (
-                copy[split] + SPLIT_WIDTH * (one - other),
-                copy[split] - SPLIT_WIDTH * (one - other),
-            )
+            copy[lost], copy[split] = copy[split] + shifts[0], copy[split] - shifts[0]
+        else:
+            copy += SHAKE * shifts
     return likelihood.leap(copies, copies)
 
 
