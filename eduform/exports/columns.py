@@ -72,7 +72,9 @@ NUMBERS = {
     "at": "Seconds since the attempt began",
     "page": "The page within the part, from 1",
     "size": "The profile's share of respondents",
-    "probability": "The probability of the option, given the profile",
+    "style": "The style of answering, from the one that uses the scales' ends least",
+    "style_size": "The style's share of respondents",
+    "probability": "The probability of the option, given the profile, and the style if there is one",
 }
 
 

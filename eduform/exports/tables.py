@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import asdict
 
+from profiles.engine.core.arrays import Floats
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
 from questionnaires.schema.definition import Question
@@ -15,6 +16,7 @@ from .sources import Batch, Export
 from .writing import Cell, Cells, ExportColumn, ExportTable
 
 EVENT = ("at", "kind", "part", "page", "action", "seconds", "question", "old", "new", "profile", "confidence")
+PROFILE, OPTION = "version model part profile profile_name size", "question option label probability"
 Record = dict[str, Cell]
 
 
@@ -58,26 +60,49 @@ def comment_table(export: Export, *, labels: bool) -> ExportTable:
 
 
 def parameter_table(export: Export, *, labels: bool) -> ExportTable:
-    records: list[Record] = []
+    records = [
+        profile | option
+        for profile, model, index in _profiles(export)
+        for option in _options(model, model.fitted.mixture.table[index])
+    ]
+    return _small_table(f"{PROFILE} {OPTION}", records)
+
+
+def style_table(export: Export, *, labels: bool) -> ExportTable:
+    records = [
+        profile | {"style": style + 1, "style_size": float(styles.weights[style])} | option
+        for profile, model, index in _profiles(export)
+        if (styles := model.fitted.mixture.styles)
+        for style, table in enumerate(styles.tables[index])
+        for option in _options(model, table)
+    ]
+    return _small_table(f"{PROFILE} style style_size {OPTION}", records)
+
+
+def _profiles(export: Export) -> Iterator[tuple[Record, MixtureModel, int]]:
     for each in export.models:
-        if not isinstance(each.model, MixtureModel):
-            continue
-        stored, mixture = each.stored, each.model.fitted.mixture
-        for index, name in enumerate(stored.names):
-            profile: Record = {"version": stored.fit.version.number, "model": stored.pk, "part": stored.part}
-            profile |= {"profile": index + 1, "profile_name": name, "size": float(mixture.weights[index])}
-            records += [
-                profile
-                | {
-                    "question": question.code,
-                    "option": _exported(question, option.code),
-                    "label": option.label,
-                    "probability": share,
-                }
-                for question, shares in zip(each.model.questions, mixture.table[index].tolist(), strict=True)
-                for option, share in zip(question.options, shares, strict=False)
-            ]
-    return _small_table("version model part profile profile_name size question option label probability", records)
+        if isinstance(model := each.model, MixtureModel):
+            place: Record = {
+                "version": each.stored.fit.version.number,
+                "model": each.stored.pk,
+                "part": each.stored.part,
+            }
+            for index, name in enumerate(each.stored.names):
+                size = float(model.fitted.mixture.weights[index])
+                yield place | {"profile": index + 1, "profile_name": name, "size": size}, model, index
+
+
+def _options(model: MixtureModel, table: Floats) -> list[Record]:
+    return [
+        {
+            "question": question.code,
+            "option": _exported(question, option.code),
+            "label": option.label,
+            "probability": share,
+        }
+        for question, shares in zip(model.questions, table.tolist(), strict=True)
+        for option, share in zip(question.options, shares, strict=False)
+    ]
 
 
 def quiz_table(export: Export, *, labels: bool) -> ExportTable:
@@ -130,6 +155,7 @@ TABLES: dict[str, Callable[..., ExportTable]] = {
     "events": event_table,
     "comments": comment_table,
     "parameters": parameter_table,
+    "styles": style_table,
     "quiz": quiz_table,
     "codebook": codebook,
 }

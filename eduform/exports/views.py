@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from profiles.catalogue import Catalogue
+from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
 from questionnaires.access import get_belonging, get_questionnaire
 from questionnaires.anonymity import reason_to_withhold
@@ -35,6 +36,7 @@ OFFERED = {
         _("Apart from the answers, so that they do not give their writers away."),
     ),
     "parameters": (_("The profiles’ parameters"), _("Each profile’s size, and its probability for every option.")),
+    "styles": (_("Styles of answering"), _("The same probabilities for each way of using the scales.")),
     "quiz": (_("Quiz questions"), _("Each one’s key, skills, difficulty, discrimination and prerequisites.")),
     "codebook": (_("Codebook"), _("What each column of “Answers and profiles” holds.")),
 }
@@ -63,8 +65,11 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
         name: words for name, words in OFFERED.items() if kind != "samples" or name not in ("events", "comments")
     }
     questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
-    if not any(isinstance(stored.model, QuizModel) for stored in Catalogue(questionnaire.pk).newest_first):
+    models = [stored.model for stored in Catalogue(questionnaire.pk).newest_first]
+    if not any(isinstance(model, QuizModel) for model in models):
         del offered["quiz"]
+    if not any(isinstance(model, MixtureModel) and model.fitted.mixture.styles for model in models):
+        del offered["styles"]
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
     if isinstance(subject, Round):
         template = "reports/withheld.html" if (reason := reason_to_withhold(subject)) else "exports/round.html"

@@ -1,5 +1,6 @@
 """What a teacher sees of the profiles, and the choice between the kinds of mixture."""
 
+from collections import Counter
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -14,7 +15,7 @@ from profiles.views.levels import Level, measure_levels, suggest_names
 from profiles.views.portraits import portray
 from questionnaires.schema.definition import Question, number_options
 from tests import factories
-from tests.student import Page, Student
+from tests.student import Page, Student, download
 
 SUBSCALES = ("Effort", "Worry <b>&\x07", "Help", "Order")
 # The last question of each subscale is reversed.
@@ -100,3 +101,14 @@ def test_a_student_who_puts_things_mildly_gets_the_same_profile(owner, stored):
         student = Student(round_)
         result = student.finish({f"q{j}": high if leaning > 0 else low for j, leaning in enumerate(LEANINGS[1])}.get)
         assert ("most resemble “Worried”" in result.text, len(student.given) < 16) == (True, True)
+
+
+def test_the_downloaded_styles_average_to_the_parameters(owner, stored):
+    round_ = factories.open_round(stored.questionnaire)
+    Student(round_).finish("4")
+    averaged = Counter()
+    for row in download(owner, round_, "styles"):
+        averaged[row["profile"], row["question"], row["option"]] += float(row["style_size"]) * float(row["probability"])
+    parameters = download(owner, round_, "parameters")
+    expected = {(row["profile"], row["question"], row["option"]): float(row["probability"]) for row in parameters}
+    assert (len(expected), dict(averaged)) == (160, pytest.approx(expected, abs=1e-3))
