@@ -26,7 +26,7 @@ from profiles.engine.mixture.validation import is_full
 from .common import data_parser, in_parallel, judged, load, print_table
 
 SETS = "sasr mslq_lbls ipip_big5 young_people turkiye fraction"
-FEWER_THAN_RAW = {"ipip_big5": 0.75, "young_people": 0.75}
+FEWER_THAN_RAW = {"ipip_big5": 0.75}
 FOLDS, MOST_TESTED, GOAL, FEWEST_MEMBERS = 5, 600, 0.8, 100
 
 

@@ -1,6 +1,6 @@
 """What a job computes, and how that is stored. Nothing is written until all of it has been computed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -66,6 +66,8 @@ def _find(fit: Fit, part: Part, training: Training, progress: Progress) -> Model
     settings = earlier.model.settings if earlier else family.settings_type()
     questions = family.questions_of(part)
     options = earlier.model.carry_over(fit.fit_options) if earlier else fit.fit_options
+    # The kind of confidence is a setting of the stop here, and has no say in the kind of mixture.
+    options = replace(options, mixture=options.mixture or "auto")
     return family.fit(questions, training.sources(questions), options, settings, progress)
 
 

@@ -41,10 +41,10 @@ def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = 
     return _enqueue(fit)
 
 
-def start_choosing(stored: StoredModel, *, profiles: int | None, mixture: str) -> Fit:
+def start_choosing(stored: StoredModel, **changes: Any) -> Fit:
     """A job that repeats the model's search, for another row of its table or another kind of mixture."""
     fit = _on_the_same_rows(stored)
-    fit.options = stored.fit.options | {"choose": profiles, "mixture": mixture}
+    fit.options = stored.fit.options | changes
     samples = stored.questionnaire.samples
     if samples.exists() and not samples.filter(created_at__lte=fit.data_until).exists():
         # Its sample has been replaced, so the search takes the new one.

@@ -48,7 +48,7 @@ def report_mixture(model: MixtureModel) -> dict[str, Any]:
         "aim": fitted.stopping.aim,
         "subscales": list(group_by_subscale(model.questions)),
         "aims": [asdict(run) for run in fitted.validation.aims],
-        "notes": [*describe_kind(fitted), *describe_number(fitted)],
+        "notes": [*(describe_kind(fitted) if fitted.profiles > 1 else ()), *describe_number(fitted)],
         "summary": model.summary,
     }
 

@@ -26,7 +26,7 @@ def fit(
     answers: ArrayLike,
     sizes: Sequence[int] | Ints | None = None,
     *,
-    mixture: str = "auto",
+    mixture: str | None = None,
     profiles: int | Sequence[int] = DEFAULT_PROFILES,
     choose: int | None = None,
     keep_unstable: bool = False,
@@ -43,8 +43,8 @@ def fit(
     """Search for the profiles, measure their stability, then calibrate and check the stop.
 
     `sizes` are the questions' numbers of options; by default, as many as each column shows. `stopping` holds
-    every setting of the stop, in place of `threshold` and `calibrate`. An `auto` mixture is categorical where the
-    aim is to replicate others' results: without a prior, or without calibration.
+    every setting of the stop, in place of `threshold` and `calibrate`. The mixture is `auto` by default, but
+    categorical where the aim is to replicate others' results: without a prior, or without calibration.
     """
     matrix = _matrix(answers)
     stopping = stopping or Stopping(threshold, confidence="calibrated" if calibrate else "posterior")
@@ -57,7 +57,7 @@ def fit(
         matrix,
         options,
         scales,
-        mixture="categorical" if mixture == "auto" and not (prior and stopping.calibrates) else mixture,
+        mixture=mixture or ("auto" if prior and stopping.calibrates else "categorical"),
         profiles=[profiles] if isinstance(profiles, int) else profiles,
         choose=choose,
         keep_unstable=keep_unstable,
@@ -76,7 +76,6 @@ def fit(
         seed=seed,
         stability=search.stability,
         held_out=search.held_out,
-        is_kind_by_hand=mixture != "auto",
         style_check=check_style(search.mixture, matrix if adaptive is None else matrix[~adaptive], scales),
         search_seconds=search.seconds,
     )

@@ -62,7 +62,7 @@ class MixtureModel(Model[Verdicts]):
         fitted = api.fit(
             responses.answers,
             responses.sizes,
-            mixture=options.mixture or "auto",
+            mixture=options.mixture,
             profiles=options.profiles,
             choose=options.choose,
             keep_unstable=options.keep_unstable,
@@ -77,7 +77,7 @@ class MixtureModel(Model[Verdicts]):
         if options.choose and fitted.profiles != options.choose:
             message = _("It does not have %(count)d usable profiles: one would be tiny, or two the same. Choose fewer.")
             raise InputError(message % {"count": options.choose})
-        return cls(responses.questions, fitted)
+        return cls(responses.questions, replace(fitted, is_kind_by_hand=options.overrules))
 
     def tune(
         self, sources: Sequence[Responses], settings: Stopping, *, own_rows: bool, progress: Progress = ignore_progress
@@ -122,7 +122,7 @@ class MixtureModel(Model[Verdicts]):
 
     def carry_over(self, options: FitOptions) -> FitOptions:
         is_kept = options.mixture is None and self.fitted.is_kind_by_hand
-        return replace(options, mixture=self.fitted.mixture.kind) if is_kept else options
+        return replace(options, mixture=self.fitted.mixture.kind, overrules=True) if is_kept else options
 
     def count_rows(self, sources: Sequence[Responses]) -> int:
         return int(join_responses(self.questions, sources).answered.sum())

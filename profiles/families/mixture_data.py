@@ -17,7 +17,8 @@ from ..engine.mixture.components import Mixture, Styles
 from ..engine.mixture.dryrun import DryRun
 from ..engine.mixture.factors import MOST_FACTORS, Factors
 from ..engine.mixture.finding.candidates import Candidate
-from ..engine.mixture.finding.kinds import MOST_STYLES, HeldOut
+from ..engine.mixture.finding.kinds import HeldOut
+from ..engine.mixture.finding.pilot import MOST_STYLES
 from ..engine.mixture.fitted import FittedMixture
 from ..engine.mixture.forecast import Forecast
 from ..engine.mixture.stopping import Stopping

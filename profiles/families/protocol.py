@@ -38,7 +38,8 @@ class FitOptions:
     starts: int | None = None
     prior: float = DEFAULT_PRIOR
     seed: int = 0
-    mixture: str | None = None  # by default as the part had it, or else by the evidence
+    mixture: str | None = None
+    overrules: bool = False  # a teacher chose that kind of mixture, for this search and the next
     keep_unstable: bool = False
     link_tests: LinkTests = field(default_factory=LinkTests)
 

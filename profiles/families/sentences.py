@@ -7,7 +7,7 @@ from questionnaires.translating import gettext as _
 
 from ..engine.mixture.aims import AimRun
 from ..engine.mixture.dryrun import DryRun
-from ..engine.mixture.finding.candidates import SMALL_SHARE, TINY_SHARE
+from ..engine.mixture.finding.candidates import SMALL_SHARE, TINY_COUNT, TINY_SHARE
 from ..engine.mixture.finding.stability import REPLICATES, RESAMPLES
 from ..engine.mixture.fitted import FittedMixture
 from ..engine.quiz.fitted import FittedQuiz
@@ -45,8 +45,6 @@ def summarise_mixture(fitted: FittedMixture) -> str:
 
 def describe_kind(fitted: FittedMixture) -> list[str]:
     """What the profiles are made of: opinions, or also how people use a scale."""
-    if (check := fitted.style_check) is None:
-        return []
     if len(fitted.mixture.style_weights) > 1:
         kind = _("How strongly someone puts things is kept apart from these profiles (an ordinal mixture).")
     elif fitted.mixture.styles:
@@ -55,6 +53,8 @@ def describe_kind(fitted: FittedMixture) -> list[str]:
         )
     else:
         kind = _("These profiles may differ in any way, also in how strongly they put things (a categorical mixture).")
+    if (check := fitted.style_check) is None:
+        return [kind]
     figures = _(
         "They explain %(explained)d%% of the differences in the answers, and %(extremeness)d%% of those in using the "
         "ends of the scale. With the same opinions put more mildly, %(kept)d in 100 would keep their profile."
@@ -70,7 +70,7 @@ def describe_number(fitted: FittedMixture) -> list[str]:
     if fitted.is_still_rising:
         message = _(
             "The score was still rising at %(count)d profiles, the most that were tried: "
-            "people differ by degrees, and any number of profiles is a simplification."
+            "there may be more groups, or people may differ by degrees."
         )
         sentences.append(message % {"count": best.profiles})
     passed_over = [each for each in fitted.candidates if each.merit > fitted.chosen.merit]
@@ -78,6 +78,8 @@ def describe_number(fitted: FittedMixture) -> list[str]:
         sentences.append(
             _("Fits with a better score were passed over: a profile was small, the twin of another, or unstable.")
         )
+    if fitted.chosen.flaw:
+        sentences.append(_("One of these profiles is small, the twin of another, or unstable."))
     return sentences
 
 
@@ -186,18 +188,17 @@ def _selection(fitted: FittedMixture) -> str:
         return f"{solution} was taken as fitted"
     score = "the Cheeseman–Stutz approximation of the marginal likelihood" if fitted.prior else "BIC"
     reasons = {
-        "tiny": f"a class under {TINY_SHARE:.0%}",
+        "tiny": f"a class under {TINY_SHARE:.0%} or of fewer than {TINY_COUNT} respondents",
         "small": f"a class under {SMALL_SHARE:.0%}",
         "twins": "indistinguishable classes",
         "unstable": f"a class whose bootstrap Jaccard similarity was under {REPLICATES}",
     }
     better = [each for each in fitted.candidates if each.merit > chosen.merit]
     text = f"Solutions were compared by {score}"
-    if sound := [each for each in better if not each.flaw]:
-        best = max(sound, key=lambda each: each.merit)
-        return f"{text}. {solution} was chosen over the best-scoring one, which had {best.profiles}"
-    if chosen.flaw:
-        return f"{text}. {solution} was chosen by hand, although it had {reasons.get(chosen.flaw, 'a flaw')}"
+    if better:
+        text += f"; the best-scoring one had {max(better, key=lambda each: each.merit).profiles} classes"
     if flaws := [reason for flaw, reason in reasons.items() if any(each.flaw == flaw for each in better)]:
-        text += f", excluding those with {' or '.join(flaws)}"
-    return f"{text}. {solution} was retained"
+        text += f", and solutions with {' or '.join(flaws)} were passed over"
+    if chosen.flaw in reasons:
+        return f"{text}. {solution} was retained although it had {reasons[chosen.flaw]}"
+    return f"{text}. {solution} was {'retained' if all(each.flaw for each in better) else 'chosen by hand'}"

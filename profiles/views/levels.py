@@ -1,7 +1,7 @@
 """How high each profile stands on each subscale, and what that suggests for a name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -28,6 +28,7 @@ class Level:
     deviation: float  # between respondents
     span: tuple[float, float]
     ends: tuple[str, ...] = ()  # a question's first and last option
+    is_scale: bool = True  # else it has two options, and neither is high
 
     @property
     def standardised(self) -> Floats:
@@ -39,16 +40,17 @@ def measure_levels(model: MixtureModel, *, every_question: bool = False) -> list
     mixture, subscales = model.fitted.mixture, model.fitted.subscales
     covariance, means = model.fitted.reference.normal.covariance, (mixture.table * subscales.values).sum(axis=2)
 
-    def level(label: str, own: Floats, weights: Floats, span: Floats, ends: tuple[str, ...] = ()) -> Level:
+    def level(label: str, own: Floats, weights: Floats, span: Floats) -> Level:
         deviation = max(float(weights @ covariance @ weights), 1e-9) ** 0.5
-        return Level(label, own, float(mixture.weights @ own), deviation, (float(span.min()), float(span.max())), ends)
+        return Level(label, own, float(mixture.weights @ own), deviation, (float(span.min()), float(span.max())))
 
     def of_question(j: int) -> Level:
         """As it was answered, even if it counts against its subscale."""
         question, weights = model.questions[j], np.eye(len(covariance))[j] * subscales.slopes[j]
         values = np.array(question.values if question.ordered else (0, 1))
         ends = (question.options[0].label, question.options[-1].label)
-        return level(question.text, mixture.table[:, j, : len(values)] @ values, weights, values, ends)
+        own = level(question.text, mixture.table[:, j, : len(values)] @ values, weights, values)
+        return replace(own, ends=ends, is_scale=len(values) > 2)
 
     ordered = subscales.ordered & (mixture.sizes > 1)
     if every_question:
@@ -78,7 +80,8 @@ def pick_unlike(model: MixtureModel, merits: Floats, count: int) -> list[int]:
 
 def suggest_names(levels: Sequence[Level], profiles: int) -> list[str]:
     """Each profile's highest and lowest, with further terms until the names differ. Empty where nothing would do."""
-    choices = [_names(levels, profile) for profile in range(profiles)]
+    scales = [level for level in levels if level.is_scale]
+    choices = [_names(scales, profile) for profile in range(profiles)]
     lengths = [0] * profiles
     for _attempt in range(MOST_TERMS):
         names = [own[min(length, len(own) - 1)] for own, length in zip(choices, lengths, strict=True)]

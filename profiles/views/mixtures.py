@@ -81,14 +81,18 @@ def choose_candidate(request: HttpRequest, pk: int) -> HttpResponse:
     stored = get_belonging(request, StoredModel.objects.light(), pk, edit=True)
     if not isinstance(model := stored.model, MixtureModel) or stored.fit.action != FitAction.FIND:
         return redirect(stored)
-    usable = {str(row.profiles): row.profiles for row in model.fitted.candidates if row.is_usable}
-    profiles, mixture = usable.get(request.POST.get("profiles", "")), request.POST.get("mixture")
-    if profiles:
-        mixture = "auto" if model.fitted.held_out else model.fitted.mixture.kind
-    if mixture not in MIXTURES:
+    fitted, mixture = model.fitted, request.POST.get("mixture")
+    usable = {str(row.profiles): row.profiles for row in fitted.candidates if row.is_usable}
+    changes: dict[str, object]
+    if profiles := usable.get(request.POST.get("profiles", "")):
+        same_kind = "auto" if fitted.held_out else fitted.mixture.kind
+        changes = {"choose": profiles, "mixture": same_kind, "overrules": fitted.is_kind_by_hand}
+    elif mixture in MIXTURES:
+        changes = {"mixture": mixture, "overrules": mixture != "auto"}
+    else:
         return redirect(stored)
     try:
-        return redirect(jobs.start_choosing(stored, profiles=profiles, mixture=mixture))
+        return redirect(jobs.start_choosing(stored, **changes))
     except InputError as error:
         messages.error(request, str(error))
         return redirect(stored)

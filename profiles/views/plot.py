@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import unescape
+from itertools import accumulate, pairwise
+from textwrap import wrap
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import strip_tags
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from questionnaires.access import get_belonging
+from questionnaires.markup import render_inline
 
 from ..families.mixture import MixtureModel
 from ..models import StoredModel
@@ -17,7 +22,8 @@ from .levels import Level, measure_levels
 # The longest bar takes this share of its half of a column, and stands for at least this share of a scale.
 LONGEST_BAR, LEAST_REACH = 0.92, 0.15
 # The saved picture, in pixels, and the stylesheet's light colours, since it stands alone.
-TOP, LEGEND_LINE, HEADER, ROW = 64, 20, 26, 54
+TOP, LEGEND_LINE, HEADER, LINE, BARS = 64, 20, 26, 16, 38
+LINE_LENGTH = 115  # characters
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#44405c")
 
 
@@ -51,6 +57,12 @@ def plot_profiles(levels: Sequence[Level]) -> list[PlotRow]:
     return rows
 
 
+def _label_lines(level: Level) -> list[str]:
+    if not level.ends:
+        return wrap(f"{level.label} ({level.span[0]:g}–{level.span[1]:g})", LINE_LENGTH)
+    return wrap(f"{unescape(strip_tags(render_inline(level.label)))} ({' – '.join(level.ends)})", LINE_LENGTH)
+
+
 @require_safe
 def download_plot(request: HttpRequest, pk: int) -> HttpResponse:
     stored = get_belonging(request, StoredModel.objects.light(), pk)
@@ -61,6 +73,8 @@ def download_plot(request: HttpRequest, pk: int) -> HttpResponse:
     if not rows:
         raise Http404
     header = TOP + LEGEND_LINE * model.profiles + HEADER
+    labels = [_label_lines(row.level) for row in rows]
+    edges = list(accumulate((BARS + LINE * len(lines) for lines in labels), initial=header))
     context = {
         "stored": stored,
         "part": stored.latest_part,
@@ -72,10 +86,10 @@ def download_plot(request: HttpRequest, pk: int) -> HttpResponse:
         "columns": rows[0].bars,
         "header": header - HEADER // 2,
         "rows": [
-            (row, header + ROW * index, [(bar, COLOURS[k % len(COLOURS)]) for k, bar in enumerate(row.bars)])
-            for index, row in enumerate(rows)
+            (lines, top, bottom, [(bar, COLOURS[k % len(COLOURS)]) for k, bar in enumerate(row.bars)])
+            for row, lines, (top, bottom) in zip(rows, labels, pairwise(edges), strict=True)
         ],
-        "height": header + ROW * len(rows) + HEADER,
+        "height": edges[-1] + HEADER,
     }
     response = render(request, "profiles/plot.svg", context, content_type="image/svg+xml")
     response["Content-Disposition"] = content_disposition_header(as_attachment=True, filename="profiles.svg") or ""

@@ -40,7 +40,10 @@ def test_where_nothing_replicates_there_is_one_profile_and_the_teacher_may_still
     before, after = ([(row.score, row.flaw) for row in each.model.fitted.candidates] for each in (best, picked))
     assert (picked.model.profiles, after) == (2, before)
     text = owner.get(picked.get_absolute_url()).text
-    assert ("Another sample might not show it" in text, "2-class solution was chosen by hand" in text) == (True, True)
+    assert ("Another sample might not show it" in text, "2-class solution was retained although" in text) == (
+        True,
+        True,
+    )
 
 
 def test_a_number_that_the_data_do_not_hold_is_refused(questionnaire):

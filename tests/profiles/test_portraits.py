@@ -31,7 +31,13 @@ def simulate(rows):
 
 def found(owner, language="en", subscales=SUBSCALES):
     questions = [
-        Question(f"q{j}", f"Statement {j}.", number_options("12345"), subscale=subscales[j // 4], reversed=j % 4 == 3)
+        Question(
+            f"q{j}",
+            f"{'A long stem. ' * 12}**Statement** {j}.",
+            number_options("12345"),
+            subscale=subscales[j // 4],
+            reversed=j % 4 == 3,
+        )
         for j in range(16)
     ]
     questionnaire = factories.with_questions(owner.user, *questions, language=language)
@@ -44,8 +50,8 @@ def stored(owner):
     return found(owner)
 
 
-def overrule(owner, stored, mixture):
-    owner.post(f"/models/{stored.pk}/choose/", {"mixture": mixture})
+def choose(owner, stored, **choice):
+    owner.post(f"/models/{stored.pk}/choose/", choice)
     jobs.run_fit(Fit.objects.latest("pk").pk)
     return Fit.objects.latest("pk").stored_models.get()
 
@@ -57,10 +63,10 @@ def test_the_plot_has_each_profiles_mean_score_and_can_be_saved(owner, stored):
     np.testing.assert_allclose(means.T, [keyed[profiles == k].mean(axis=0) for k in (0, 1)], atol=0.08)
 
     saved = owner.get(f"/models/{stored.pk}/plot.svg")
-    texts = [each.text.strip() for each in ElementTree.fromstring(saved.content).findall(".//{*}text")]
-    assert {"Worry <b>&", f"{means[0, 0]:.1f}", f"{means[1, 1]:.1f}"} <= set(texts)
+    texts = ["".join(each.itertext()) for each in ElementTree.fromstring(saved.content).findall(".//{*}text")]
+    assert {"Worry <b>& (1–5)", f"{means[0, 0]:.1f}", f"{means[1, 1]:.1f}"} <= set(texts)
     assert saved["Content-Disposition"] == 'attachment; filename="profiles.svg"'
-    assert owner.get(f"/models/{stored.pk}/plot.svg?questions").text.count("Statement") == 16
+    assert owner.get(f"/models/{stored.pk}/plot.svg?questions").text.count("Statement 1") == 7
 
 
 def test_telling_questions_come_from_different_subscales(stored):
@@ -83,14 +89,27 @@ def test_suggested_names_differ_or_are_left_empty():
     assert suggest_names([replace(each, means=each.means[2:4]) for each in levels], 2)[0] == "Near the average"
 
 
+def test_a_question_with_two_options_is_neither_high_nor_low():
+    campus = Level("Campus", np.array([0.9, 0.1]), 0.5, 0.5, (0, 1), ("North", "South"), is_scale=False)
+    assert suggest_names([campus], 2) == ["", ""]
+
+
+def test_another_number_keeps_the_kind_whatever_the_confidence_and_is_no_overruling(owner, stored):
+    settings = {"threshold": 80, "minimum": 1, "per_subscale": 0, "confidence": "posterior"}
+    owner.post(f"/models/{stored.pk}/dry-run/", settings)
+    jobs.run_fit(Fit.objects.latest("pk").pk)
+    fitted = choose(owner, stored, profiles=1).model.fitted
+    assert (fitted.stopping.confidence, fitted.mixture.kind, fitted.is_kind_by_hand) == ("posterior", "ordinal", False)
+
+
 def test_the_teacher_is_told_of_style_and_can_overrule_the_evidence_for_good(owner, stored):
     text = Page(owner.get(stored.get_absolute_url()), "").text
     assert ("is kept apart from these profiles" in text, "better predicted" in text) == (True, True)
 
-    overruled = overrule(owner, stored, "categorical")
+    overruled = choose(owner, stored, mixture="categorical")
     assert "not left to the evidence" in owner.get(overruled.get_absolute_url()).text
     again = factories.fit(stored.questionnaire, profiles=(1, 2)).stored_models.get()
-    kinds = [each.model.fitted.mixture.kind for each in (overruled, again, overrule(owner, again, "auto"))]
+    kinds = [each.model.fitted.mixture.kind for each in (overruled, again, choose(owner, again, mixture="auto"))]
     assert kinds == ["categorical", "categorical", "ordinal"]
 
 

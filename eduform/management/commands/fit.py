@@ -47,7 +47,8 @@ class Command(FileCommand):
             "--mixture",
             choices=MIXTURES,
             help="ordinal keeps styles of answering out of the profiles; categorical is the latent class model; "
-            "auto, the default, takes the one that predicts held-out rows better",
+            "auto takes the one that predicts held-out rows better "
+            "(default: auto, but categorical with --prior 0 or --confidence posterior)",
         )
         parser.add_argument(
             "--keep-unstable",

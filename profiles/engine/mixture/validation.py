@@ -16,8 +16,8 @@ from .calibrating import compare_predictions, explore, learn_pace, learn_pooling
 from .components import Mixture
 from .dryrun import DryRun, Pages, Trial, serve, summarise
 from .factors import fit_factors
-from .finding.kinds import likelihood_like
 from .finding.optimum import estimate_roughly, refit
+from .finding.ordinal import likelihood_like
 from .forecast import Forecast
 from .stopping import Stopping
 

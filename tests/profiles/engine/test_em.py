@@ -115,7 +115,8 @@ def test_twins_and_tiny_profiles_are_passed_over():
     answers = base.sample(500, np.random.default_rng(0))[0]
     twins = Mixture(np.array([0.3, 0.3, 0.4]), base.table[[0, 0, 1]], base.sizes)
     tiny = Mixture(np.array([0.99, 0.01]), base.table, base.sizes)
-    small = Mixture(np.array([0.96, 0.04]), base.table, base.sizes)
+    small = Mixture(np.array([0.5, 0.46, 0.04]), np.vstack([base.table, base.table[:1, :, [1, 0, 2]]]), base.sizes)
+    answers = small.sample(500, np.random.default_rng(0))[0]
     assert [find_flaw(each, each.posterior(answers)) for each in (base, twins, tiny, small)] == [
         "",
         "twins",

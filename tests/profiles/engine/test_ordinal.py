@@ -12,7 +12,8 @@ from scipy.optimize import minimize
 from profiles.engine import api
 from profiles.engine.mixture.factors import fit_factors
 from profiles.engine.mixture.finding import em
-from profiles.engine.mixture.finding.kinds import likelihood_like
+from profiles.engine.mixture.finding.ordinal import likelihood_like
+from profiles.engine.mixture.finding.pilot import fit_pilot
 from profiles.engine.mixture.finding.search import search_profiles
 from profiles.engine.mixture.forecast import Forecast
 from profiles.engine.mixture.style import check_style
@@ -123,6 +124,15 @@ def test_known_profiles_and_styles_are_recovered_and_none_is_invented(profiles, 
     assert same_groups(found.classify(answers), members) > 0.95
     styles = [each.joint_posterior(answers).sum(axis=1).argmax(axis=1) for each in (found, truth)]
     assert (styles[0] == styles[1]).mean() > 0.93
+
+
+@pytest.mark.parametrize(("traits", "style"), [(1, 0), (2, 0), (5, 0), (5, 0.35)])
+def test_strong_opinions_are_not_taken_for_a_style(traits, style):
+    rng = np.random.default_rng(traits)
+    opinions = 1.5 * rng.normal(size=(500, traits))[:, np.arange(25) % traits] + rng.normal(size=(500, 25))
+    answers = np.digitize(opinions * np.exp(style * rng.choice([-1, 1], (500, 1))), [-1.6, -0.6, 0.4, 1.5])
+    pilot = fit_pilot(answers.astype(np.int8), np.full(25, 5), np.ones(25, dtype=bool), 3, 1)
+    assert (len(pilot.style_weights) > 1) == (style > 0)
 
 
 def test_options_that_are_in_no_real_order_get_the_categorical_mixture():

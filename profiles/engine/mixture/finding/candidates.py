@@ -71,4 +71,5 @@ def find_flaw(mixture: Mixture, posterior: Floats) -> str:
     overlap = np.einsum("kjc,ljc->klj", roots, roots).prod(axis=2)
     if np.triu(overlap, 1).max() > TWIN_OVERLAP or posterior.max(axis=0).min() <= CLEAR:
         return "twins"
-    return "small" if mixture.weights.min() < SMALL_SHARE else ""
+    # With two, the only other choice would be to deny that there are any.
+    return "small" if mixture.weights.min() < SMALL_SHARE and mixture.profiles > 2 else ""

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, Mask, softmax
 from ..components import Mixture, Styles
-from .categorical import LONGEST_LEAP, Slots, dirichlet_cost
+from .categorical import LONGEST_LEAP, CategoricalLikelihood, Slots, dirichlet_cost
 from .likelihood import Likelihood
 from .scales import Scales
 
@@ -142,3 +142,9 @@ class OrdinalLikelihood(Likelihood):
 
 def _stretches(first: int, lengths: list[int]) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(np.cumsum([first, *lengths]).tolist())]
+
+
+def likelihood_like(mixture: Mixture, answers: Ints, prior: float) -> Likelihood:
+    if (styles := mixture.styles) is None:
+        return CategoricalLikelihood(answers, mixture.sizes, prior)
+    return OrdinalLikelihood(answers, mixture.sizes, prior, styles.scales, len(styles.weights), like=mixture)
