@@ -20,6 +20,7 @@ from . import fitting
 from .engine.core.arrays import Progress
 from .families.protocol import FitOptions
 from .models import Fit, FitAction, FitQuerySet, FitStatus, StoredModel
+from .training import usable_attempts
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ class Abandoned(Exception):
 def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = "", with_attempts: bool = False) -> Fit:
     if (version := questionnaire.latest_version) is None:
         raise InputError(_("Publish the questionnaire first."))
+    with_attempts = with_attempts and usable_attempts(questionnaire).exists()
     fit = Fit(questionnaire=questionnaire, version=version, part=part, with_attempts=with_attempts)
     fit.options = msgspec.to_builtins(options)
     return _enqueue(fit)
@@ -59,7 +61,7 @@ def start_tuning(stored: StoredModel, settings: Any) -> Fit:
     fit.action, fit.tuned, fit.settings = FitAction.TUNE, stored, msgspec.to_builtins(settings)
     if stored.fit.action != FitAction.FIND:
         # A model that was not estimated here is checked on whatever has been collected by now.
-        fit.with_attempts, fit.data_until = True, timezone.now()
+        fit.with_attempts, fit.data_until = usable_attempts(stored.questionnaire).exists(), timezone.now()
     for earlier in Fit.objects.under_way().filter(tuned=stored):
         if earlier.settings != fit.settings:
             cancel_fit(earlier)

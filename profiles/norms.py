@@ -4,9 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from questionnaires.anonymity import SMALLEST_GROUP, released
+from questionnaires.anonymity import released
 from questionnaires.guide import Norm, NormSource
 from questionnaires.models import Origin, Round, Sample
+from questionnaires.schema.anonymising import SMALLEST_GROUP
 from questionnaires.schema.definition import Part
 from questionnaires.schema.tabulating import recorded_responses
 from questionnaires.tabulating import load_tabulated
@@ -39,7 +40,8 @@ def _of_sample(sample_id: int, part: Part) -> dict[str, Norm]:
 
 def _of_class(round_: Round, scoring: Scoring) -> dict[str, Norm]:
     """Each mean grows five scores at a time, so that a student who looks again does not learn a classmate's."""
-    first = list(released(round_).finished().order_by("finished_at").values_list("pk", flat=True)[:MOST_CLASSMATES])
+    in_turn = released(round_).finished().order_by(*(["finished_at"] if round_.named else ["released_at", "pk"]))
+    first = list(in_turn.values_list("pk", flat=True)[:MOST_CLASSMATES])
     if len(first) < SMALLEST_GROUP:
         return {}
     tabulated = load_tabulated(round_, round_.attempts.filter(pk__in=first))

@@ -55,8 +55,9 @@ class Training:
 
 
 def _collect(round_: Round, fit: Fit) -> Collected:
-    attempts = released(round_).filter(finished_at__lte=fit.data_until).only("round", "state").order_by("pk")
-    states = [attempt.state for attempt in attempts]
+    # A part of a release would show which of its rows were the earlier ones.
+    attempts = released(round_).filter(finished_at__lte=fit.data_until).exclude(released_at__gt=fit.data_until).shown()
+    states = [attempt.shown_state for attempt in attempts]
     definition = round_.definition
     adaptive = {
         part.code: np.array([state.routes[part.code].asking.adaptive for state in states], dtype=bool)
@@ -67,6 +68,6 @@ def _collect(round_: Round, fit: Fit) -> Collected:
 
 
 def usable_attempts(questionnaire: Questionnaire) -> AttemptQuerySet:
-    """Profiles would give away the answers of a round that withholds them."""
+    """Profiles would give away the answers of a round that withholds them. What is due is released by this."""
     rounds = questionnaire.rounds.filter(simulated=False)
     return reduce(or_, map(released, rounds), Attempt.objects.none()).finished()

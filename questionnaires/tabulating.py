@@ -37,6 +37,11 @@ class Derived:
 
 def derive(round_: Round, attempts: Sequence[Attempt]) -> Derived:
     records = tabulate(round_.definition, [attempt.state for attempt in attempts])
+    if rows := [row for row, attempt in enumerate(attempts) if attempt.safe_state]:
+        # Times and the handling of questions are shown only as the class's figures, and never by row.
+        safe = tabulate(round_.definition, [attempt.safe_state for attempt in attempts if attempt.safe_state])
+        safe["routes"]["seconds"] = records["routes"]["seconds"][rows]
+        records["cells"][rows], records["routes"][rows] = safe["cells"], safe["routes"]
     tabulations = [
         Tabulation(attempt=each, record=record.tobytes()) for each, record in zip(attempts, records, strict=True)
     ]

@@ -50,7 +50,7 @@ def wide_table(export: Export, *, labels: bool) -> ExportTable:
     def cells(batch: Batch) -> Cells:
         found = dict(batch.identity)
         if states := batch.states:
-            found["seconds"] = [round(state.seconds, 1) for state in states]
+            found["seconds"] = [round(state.seconds, 1) if state.is_timed else None for state in states]
         for part in batch.respondents.definition.parts:
             found |= _prefixed(part.code, _part_cells(export, batch, part))
         for question in questions:

@@ -44,7 +44,7 @@ def _without_options(batch: Batch, question: Question, *, labels: bool) -> Answe
     def read(state: AttemptState) -> tuple[Cell, str]:
         if question.code not in state.answers:
             return None, "not_asked"
-        if batch.anonymous and question.kind.may_identify:
+        if question.code in state.withheld:
             return None, "withheld"
         if (answer := state.answers[question.code]) is None:
             return None, "skipped"
@@ -171,7 +171,7 @@ def _route(state: AttemptState, part: Part) -> dict[str, Cell]:
         "ending": ending,
         "asked": len(asked),
         "pages": len(route.pages),
-        "seconds": round(route.seconds, 1),
+        "seconds": round(route.seconds, 1) if state.is_timed else None,
         "order": " ".join(asked),
         "stop_answered": route.stop.answered if route.stop else None,
         "stop_profile": route.stop.profile if route.stop else None,

@@ -6,20 +6,16 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from profiles.catalogue import Catalogue
 from profiles.engine.core.arrays import Progress, ignore_progress
 from profiles.engine.scores.students import Completion
 from profiles.families.protocol import Judge
 from profiles.models import StoredModel
-from questionnaires.anonymity import reason_to_withhold, released, safe_groups
+from questionnaires.anonymity import reason_to_withhold, released
 from questionnaires.errors import InputError
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
 from questionnaires.schema.attempts import AttemptState
-from questionnaires.schema.cells import WITHHELD
 from questionnaires.schema.definition import Definition, Part, Question, merge_definitions
-from questionnaires.schema.responses import Responses
 from questionnaires.schema.tabulating import recorded_responses, tabulate
 
 from ..reports.respondents import Respondents, find_speaker, load_respondents
@@ -34,7 +30,6 @@ class Batch:
     whole: Respondents  # the class that they belong to, as its Results page has it
     identity: dict[str, Sequence[Cell]]  # the columns that say whose each row is
     states: Sequence[AttemptState] = ()
-    anonymous: bool = False
     _completions: dict[str, Completion] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -55,36 +50,22 @@ class RoundSource:
     def __init__(self, round_: Round) -> None:
         self.round, self.definition, self.version = round_, round_.definition, round_.version.number
         self.version_id, self.attempts = round_.version_id, released(round_)
-        self.background = [] if round_.named else [q.code for q in self.definition.with_options if q.background]
         self.pins: set[tuple[str, int | None]] = set()
-        backgrounds = {}
-        for pk, state in self.attempts.values_list("pk", "state").iterator(BATCH):
-            backgrounds[pk] = self._background(state)
-            self.pins.update((code, route.asking.pin) for code, route in state.routes.items())
-        self.ids, self.rows = backgrounds.keys(), len(backgrounds)
-        self.safe_backgrounds = safe_groups(backgrounds.values())
+        self.ids = set()
+        for attempt in self.attempts.shown().only("round").iterator(BATCH):
+            self.ids.add(attempt.pk)
+            self.pins.update((code, route.asking.pin) for code, route in attempt.shown_state.routes.items())
+        self.rows = len(self.ids)
 
     def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
-        """Shuffled, since the attempts' ids are random."""
         whole = load_respondents(self.round)
-        found = (attempt for attempt in self.attempts.order_by("pk").iterator(BATCH) if attempt.pk in self.ids)
+        found = (attempt for attempt in self.attempts.shown().iterator(BATCH) if attempt.pk in self.ids)
         while attempts := list(islice(found, BATCH)):
-            states = [attempt.state for attempt in attempts]
+            states = [attempt.shown_state for attempt in attempts]
             records = tabulate(self.definition, states)
-            respondents = Respondents(
-                self.definition, self._responses(records, states), catalogue, self.version_id, records
-            )
-            yield Batch(respondents, whole, self._identity(attempts), states, anonymous=not self.round.named)
-
-    def _background(self, state: AttemptState) -> tuple[str | None, ...]:
-        return tuple(map(state.answers.get, self.background))
-
-    def _responses(self, records: np.ndarray, states: list[AttemptState]) -> Responses:
-        responses = recorded_responses(self.definition, records)
-        is_rare = [self._background(state) not in self.safe_backgrounds for state in states]
-        is_background = [question.code in self.background for question in responses.questions]
-        responses.answers[np.outer(is_rare, is_background).astype(bool)] = WITHHELD
-        return responses
+            given = recorded_responses(self.definition, records)
+            respondents = Respondents(self.definition, given, catalogue, self.version_id, records)
+            yield Batch(respondents, whole, self._identity(attempts), states)
 
     def _identity(self, attempts: list[Attempt]) -> dict[str, Sequence[Cell]]:
         return {

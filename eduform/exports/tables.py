@@ -23,7 +23,6 @@ Record = dict[str, Cell]
 def event_table(export: Export, *, labels: bool) -> ExportTable:
     def records(batch: Batch) -> Iterator[Record]:
         respondents = batch.respondents
-        hidden = {q.code for q in respondents.definition.questions if batch.anonymous and not q.modelled}
         for row, state in enumerate(batch.states):
             identity = {name: values[row] for name, values in batch.identity.items()}
             for event in state.log:
@@ -31,11 +30,8 @@ def event_table(export: Export, *, labels: bool) -> ExportTable:
                 record = identity | asdict(event) | {"model": export.catalogue.by_pin[pin].pk if pin else None}
                 if event.question:
                     question = respondents.definition.by_code[event.question]
-                    is_hidden = question.code in hidden
-                    record |= {
-                        name: None if is_hidden else _exported(question, record[name]) for name in ("old", "new")
-                    }
-                yield record
+                    record |= {name: _exported(question, record[name]) for name in ("old", "new")}
+                yield record if state.is_timed else record | {"at": None}
 
     columns = plain("attempt", "source", "origin", "version", "model", *EVENT)
     batches = (_by_column(columns, list(records(batch))) for batch in export.batches(export.rounds))

@@ -11,8 +11,8 @@ from profiles.engine.core.arrays import Ints
 from profiles.engine.scores.differences import Difference, Estimate, Measure, count_share, find_differences
 from profiles.families.mixture import MixtureModel
 from profiles.models import StoredModel
-from questionnaires.anonymity import safe_groups
-from questionnaires.schema.cells import NO_ANSWER
+from questionnaires.schema.anonymising import safe_groups
+from questionnaires.schema.cells import NO_ANSWER, WITHHELD
 from questionnaires.schema.definition import Part, Question
 
 from .questions import option_shares, question_mean
@@ -84,9 +84,10 @@ Found = Iterator[tuple[Hashable, Heading, Estimate | None]]
 
 def split_respondents(respondents: Respondents, question: Question, *, named: bool) -> tuple[list[Side], bool]:
     """The sides, and whether any was held back for being too small."""
-    cells = respondents.given.positions([question])[:, 0]
+    is_withheld = respondents.given.aligned([question]).answers[:, 0] == WITHHELD
+    cells = np.where(is_withheld, WITHHELD, respondents.given.positions([question])[:, 0])
     present = set(cells.tolist())
-    shown = present if named else safe_groups(cells.tolist())
+    shown = (present if named else safe_groups(cells.tolist())) - {WITHHELD}
     names = {**{position: option.label for position, option in enumerate(question.options)}, NO_ANSWER: _("No answer")}
     sides = [Side(name, respondents.taking(cells == position)) for position, name in names.items() if position in shown]
     return sides, shown != present

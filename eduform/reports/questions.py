@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from profiles.engine.scores.differences import FEWEST_ASKED, Estimate, pick
-from questionnaires.schema.cells import DOES_NOT_APPLY, NOT_ASKED, SKIPPED
+from questionnaires.schema.cells import DOES_NOT_APPLY, NOT_ASKED, SKIPPED, WITHHELD
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import Tally
 
@@ -30,6 +30,7 @@ class QuestionSummary:
     margin: float = 0  # the widest of its shares' 95% intervals, either way
     skipped: int = 0
     not_applicable: int = 0
+    withheld: int = 0
 
 
 def question_mean(answers: PartAnswers, question: Question) -> Estimate | None:
@@ -76,4 +77,5 @@ def summarise_question(answers: PartAnswers, question: Question, writings: Writi
         margin=margin,
         skipped=int((cells == SKIPPED).sum()),
         not_applicable=int((cells == DOES_NOT_APPLY).sum()),
+        withheld=int((cells == WITHHELD).sum()),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from questionnaires.anonymity import safe_groups
+from questionnaires.schema.anonymising import safe_groups
 from questionnaires.schema.definition import Part
 from questionnaires.schema.tabulating import Way
 
@@ -17,7 +17,7 @@ class Saving:
     count: int
     share: float
     questions: tuple[float, ...]  # the mean, fewest and most; empty where the group is too small to show
-    seconds: tuple[float, ...]  # the median, shortest and longest
+    seconds: tuple[float, ...]  # the median, shortest and longest; if anonymous, only the first
 
 
 def tabulate_savings(respondents: Respondents, *, named: bool) -> list[tuple[Part, list[Saving]]]:
@@ -32,6 +32,6 @@ def _rows(routes: np.ndarray, named: bool) -> list[Saving]:
         questions = seconds = tuple[float, ...]()
         if len(own) and way in shown:
             questions = float(own["asked"].mean()), int(own["asked"].min()), int(own["asked"].max())
-            seconds = tuple(np.percentile(own["seconds"], [50, 0, 100]).tolist())
+            seconds = tuple(np.percentile(own["seconds"], [50, 0, 100] if named else [50]).tolist())
         rows.append(Saving(way.name.lower(), len(own), len(own) / len(routes), questions, seconds))
     return rows

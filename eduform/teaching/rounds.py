@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from profiles.catalogue import Catalogue
-from questionnaires.anonymity import reason_to_withhold, released
+from questionnaires.anonymity import asks_backgrounds, count_due, explain_holding, held, reason_to_withhold, released
 from questionnaires.models import Round, Sample
 from questionnaires.running.counts import count_attempts
 from questionnaires.running.links import student_link
@@ -39,7 +39,13 @@ WRITINGS_PER_PAGE, WRITINGS_IN_PRINT = 50, 100
 def show_round(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk)
     withheld = reason_to_withhold(round_)
-    context = {"link": student_link(request, round_), "counts": count_attempts(round_), "withheld": withheld}
+    context: dict[str, Any] = {
+        "link": student_link(request, round_),
+        "counts": count_attempts(round_),
+        "withheld": withheld,
+    }
+    context |= {"held": held(round_).count(), "holding": explain_holding(round_)}
+    context["due"] = sum(count_due(round_).values()) if asks_backgrounds(round_) else 0
     results = {} if withheld else _paged_results(request, round_)
     return render_round(request, round_, "reports/round.html", **context, **_models(round_), **results)
 

@@ -24,6 +24,11 @@ class PageForm:
     choices: dict[str, str] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
+    blanks: list[str] = field(default_factory=list)  # the marked questions of a test that would be skipped for good
+
+    @property
+    def unconfirmed_blanks(self) -> bool:
+        return not set(self.blanks) <= set(self.data.get("blanks", "").split())
 
     @property
     def fingerprint(self) -> str:
@@ -43,6 +48,8 @@ class PageForm:
             self._read_comment(question.code)
             if question.required:
                 self._require(question, journey.state.answers.get(question.code))
+            if question.key and journey.is_test(self.place.part) and question.code not in self.choices:
+                self.blanks.append(question.code)
         written = [code for code, text in self.comments.items() if text]
         if written and sum(map(len, (journey.state.comments | self.comments).values())) > MOST_COMMENTED:
             self.errors[written[0]] = _("Your comments are together too long to save. Shorten some of them.")

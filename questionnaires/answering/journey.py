@@ -11,7 +11,8 @@ from msgspec import structs
 from ..guide import Advice, Guide, Standing
 from ..guiding import guides
 from ..models import Attempt, Origin, Showing, SubscaleAdvice
-from ..schema.attempts import Action, Event, Place, Route, ScoreResult, ServedPage, Told
+from ..schema.anonymising import name_plan
+from ..schema.attempts import Action, Asking, Event, Place, Route, ScoreResult, ServedPage, Told
 from ..schema.definition import Definition, Part, Question
 
 # An attempt's log ends at this many events for each question, which no real student comes near.
@@ -83,6 +84,16 @@ class Journey:
         is_practising = self.is_practice(place.part) and place.page > 0 and route.asking.adaptive
         return (route.went_on or is_practising) and not route.leaving and not self._owes(place)
 
+    def may_look(self, place: Place) -> bool:
+        """By the round's setting as it is now."""
+        return self.route(place).may_look and self.attempt.round.show_profile == Showing.DURING
+
+    def has_answered(self, part: Part) -> bool:
+        return self._count_answers(part) > 0
+
+    def _count_answers(self, part: Part) -> int:
+        return sum(self.state.answers.get(q.code) in q.positions for q in part.modelled or part.keyed)
+
     def _owes(self, place: Place) -> bool:
         """Whether a quiz still has a question to come that everyone gets."""
         met = {*self.route(place).served(0, place.page + 1), *self.state.answers}
@@ -115,10 +126,13 @@ class Journey:
     def begin(self, *, in_full: bool = False) -> None:
         """Settle how each part is asked, and serve the first page."""
         round_ = self.attempt.round
-        plan = guides().plan(round_.questionnaire_id, self.definition, version_id=round_.version_id, in_full=in_full)
-        self.state.routes = {code: Route(asking) for code, asking in plan.items()}
-        is_adaptive = any(asking.adaptive for asking in plan.values())
-        self.attempt.origin = Origin.ADAPTIVE if is_adaptive else Origin.FULL_FORM
+        plan = guides().plan(round_.questionnaire_id, self.definition, version_id=round_.version_id)
+        shortening = [asking.pin for asking in plan.values() if asking.adaptive and round_.full_form_percent < 100]
+        self.attempt.plan = name_plan(shortening, round_.full_form_percent)
+        self.state.routes = {
+            code: Route(Asking(each.pin, each.adaptive and not in_full)) for code, each in plan.items()
+        }
+        self.attempt.origin = Origin.ADAPTIVE if shortening and not in_full else Origin.FULL_FORM
         self._enter(0)
 
     def submit(self, submission: Submission) -> None:
@@ -134,7 +148,7 @@ class Journey:
             self.state.place = self._before(place)
         elif action == Action.LOOK:
             self.state.place = place
-            if route.may_look:
+            if self.may_look(place) and self.has_answered(self.parts[place.part]):
                 self._log_standing("look", place, self._tell(self.parts[place.part]))
         else:
             route.went_on |= was_offer
@@ -158,9 +172,6 @@ class Journey:
 
     def _record(self, submission: Submission) -> None:
         answers, place = self.state.answers, submission.place
-        # A learner who stops practising has not got the question before them wrong.
-        leaves_survey = submission.action == Action.LEAVE and not self.is_practice(place.part)
-        moves_on = submission.action == Action.NEXT or leaves_survey
         if not self.is_offer(place):
             page = self.route(place).pages[place.page]
             page.seconds = round(page.seconds + submission.seconds, 1)
@@ -168,8 +179,8 @@ class Journey:
             choice = submission.choices.get(code, answers.get(code)) or None
             if code in answers and answers[code] != choice:
                 self._log_change(place, code, choice)
-            # A blank counts as skipped only once the respondent moves on from it.
-            if moves_on or code in submission.choices:
+            # A blank counts as skipped only once the respondent goes on from it. One who leaves was never asked.
+            if submission.action == Action.NEXT or code in submission.choices:
                 answers[code] = choice
             if comment := submission.comments.get(code):
                 self.state.comments[code] = comment
@@ -179,11 +190,19 @@ class Journey:
     def _consult(self, part_index: int) -> Advice:
         part = self.parts[part_index]
         route = self.state.routes[part.code]
+        if route.took_way_out and route.may_stop and self._is_unclear_again(part):
+            route.took_way_out = route.leaving = False
+            route.last_page = None
         advice = self.guide(part).advise(self.state.answers, leaving=route.leaving)
         route.left, route.closing = advice.left, advice.closing
         if not route.leaving:
             route.may_stop = advice.may_stop
         return advice
+
+    def _is_unclear_again(self, part: Part) -> bool:
+        """Whether answers that were changed after the stop no longer allow it."""
+        advice = self.guide(part).advise(self.state.answers)
+        return not advice.may_stop and advice.left > advice.closing
 
     def _leave(self, place: Place, advice: Advice) -> None:
         route = self.route(place)
@@ -220,9 +239,9 @@ class Journey:
             return
         part = self.parts[part_index]
         route = self.state.routes[part.code]
-        shows_on_the_way = self.attempt.round.show_profile == Showing.DURING and not self.is_test(part_index)
-        if not route.pages and route.asking.adaptive and shows_on_the_way:
-            route.may_look = self.shown_standing(part) is not None
+        if not route.pages and route.asking.adaptive and not self.is_test(part_index):
+            standing = self.guide(part).describe(self.state.answers)
+            route.may_look = standing is not None and standing.confirmed
         self._advance(Place(part_index, 0), self._consult(part_index))
 
     def _before(self, place: Place) -> Place:
@@ -238,7 +257,7 @@ class Journey:
             return None
         is_shown = standing.confirmed and self.attempt.round.show_profile != Showing.NEVER
         return Told(
-            answered=sum(answers.get(question.code) in question.positions for question in part.modelled or part.keyed),
+            answered=self._count_answers(part),
             profile=standing.profile,
             name=standing.name if is_shown else "",
             explanation=standing.explanation if is_shown else "",

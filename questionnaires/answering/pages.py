@@ -3,14 +3,17 @@
 import time
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.translation import get_language
 
-from ..schema.attempts import Place
+from ..models import Round, Showing
+from ..models.rounds import GRACE
+from ..schema.attempts import Action, Place
 from ..schema.definition import Question
-from ..schema.kinds import LONGEST_TEXT
 from .forms import PageForm
 from .journey import Journey
 
@@ -36,7 +39,7 @@ class Field:
 
 @lru_cache(maxsize=4096)
 def _render(field: Field, _language: str) -> str:
-    return render_to_string("answering/question.html", {"field": field, "longest_text": LONGEST_TEXT})
+    return render_to_string("answering/question.html", {"field": field})
 
 
 def page_context(journey: Journey, place: Place, refused: PageForm | None = None) -> dict[str, Any]:
@@ -56,6 +59,7 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         for number, question in enumerate(journey.questions(place), 1)
     ]
     ends_part = place.page == len(route.pages) - 1 == route.last_page
+    is_looking = _is_looking(journey, place)
     return {
         "part": part,
         "part_number": place.part + 1,
@@ -68,10 +72,16 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
         "is_practice": journey.is_practice(place.part),
         "fields": fields,
         "invalid": bool(errors),
+        "blanks": " ".join(refused.blanks) if refused and not errors else "",
+        "may_look": journey.may_look(place),
+        "shows_result": journey.attempt.round.show_profile != Showing.NEVER
+        and (route.may_look or bool(part.subscales)),
+        "minutes_left": _minutes_of_grace(journey.attempt.round),
         "is_offer": journey.is_offer(place),
         "has_way_out": journey.may_leave(place) and not journey.is_offer(place) and not ends_part,
         "route": route,
-        "standing": journey.shown_standing(part) if _is_looking(journey, place) else None,
+        "is_looking": is_looking,
+        "standing": journey.shown_standing(part) if is_looking and journey.has_answered(part) else None,
         "revision": journey.attempt.revision,
         "shown": int(time.time() * 1000),
         **_progress(journey, place),
@@ -80,9 +90,18 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
 
 def _is_looking(journey: Journey, place: Place) -> bool:
     log = journey.state.log
+    if not journey.may_look(place):
+        return False
     if journey.is_practice(place.part):
-        return journey.route(place).may_look and place.page > 0
-    return place == journey.place and bool(log) and log[-1].kind == "look"
+        return place.page > 0
+    return place == journey.place and bool(log) and (log[-1].kind == "look" or log[-1].action == Action.LOOK)
+
+
+def _minutes_of_grace(round_: Round) -> int | None:
+    """Those that are left, once the round has closed."""
+    if round_.closes_at is None or round_.is_open or not round_.takes_answers:
+        return None
+    return ceil((round_.closes_at + GRACE - timezone.now()).total_seconds() / 60)
 
 
 def _progress(journey: Journey, place: Place) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def _turn_page(request: HttpRequest, journey: Journey) -> PageForm | None:
     """The form, if it is refused."""
     form = PageForm(request.POST, journey.place)
     form.read(journey)
-    if form.errors:
+    if form.errors or form.unconfirmed_blanks:
         return form
     journey.submit(form.submission(journey))
     return None

@@ -64,11 +64,10 @@ def _report(journey: Journey, part: Part) -> PartReport:
             advice = journey.advice.get((part.code, score.subscale)) or SubscaleAdvice()
             level = advice.level(score.value, score.span)
             lines.append(ScoreLine(score, level, getattr(advice, level), norms.get(score.subscale)))
-    answers = journey.state.answers
     return PartReport(
         part=part,
         standing=journey.shown_standing(part),
-        has_answered=any(answers.get(question.code) in question.positions for question in part.modelled),
+        has_answered=journey.has_answered(part),
         lines=lines,
         unsure=[score.subscale for score in scores if not score.is_sure],
     )

@@ -11,8 +11,8 @@ from ..models import Attempt, Round
 from ..tabulating import derive
 from .journey import Journey, Submission
 
-# How long a repeat of the finishing POST, a double click, still gets the result. No GET ever does.
-RESULT_RETRY = timedelta(seconds=5)
+# A repeat of the finishing POST gets the result until a browser has shown it, or for this long. No GET ever does.
+RESULT_RETRY = timedelta(minutes=30)
 
 
 def digest(text: str) -> str:

@@ -4,11 +4,12 @@ import shutil
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from ..anonymity import lock_round
 from ..codes import ALPHABET, TOKEN_LENGTH, read_code, spell_number, to_token
 from ..errors import InputError, Throttled
 from ..models import Attempt, Round, Seat
@@ -29,12 +30,16 @@ class Entry:
     name: str = ""
 
 
+class PromiseChanged(InputError):
+    def __init__(self) -> None:
+        super().__init__(_("Your teacher has changed the terms since you opened this page. Read them again."))
+
+
 def start_attempt(round_: Round, entry: Entry, address: str) -> str:
-    """The token of a new attempt, or of the one that this entry has started already."""
+    """The token of a new attempt, or of the one that this very entry has just started."""
     seat = _find_seat(round_, entry.code, address) if round_.uses_codes else None
-    # The teacher knows the codes, so in an anonymous round a code must not lead to its attempt.
-    secret = seat.code if seat and round_.named else entry.nonce
-    random = int(salted_hmac("attempt", f"{round_.pk}:{secret}", algorithm="sha256").hexdigest(), 16)
+    secret = f"{round_.pk}:{entry.nonce}:{read_code(entry.code)}:{entry.name}"
+    random = int(salted_hmac("attempt", secret, algorithm="sha256").hexdigest(), 16)
     token = spell_number(random, TOKEN_LENGTH)
     if seat is None and _is_full(round_) and find_attempt(token) is None:
         raise InputError(_("This round has as many attempts as it can take. Tell your teacher."))
@@ -43,14 +48,33 @@ def start_attempt(round_: Round, entry: Entry, address: str) -> str:
         attempt.participant = seat.participant if seat else None
         attempt.name = seat.participant.name if seat else entry.name
     Journey(attempt).begin(in_full=(random >> 128) % 100 < round_.full_form_percent)
-    try:
-        with transaction.atomic():
-            attempt.save(force_insert=True)
-            if seat and not Seat.objects.filter(pk=seat.pk, used=False).update(used=True):
-                raise InputError(_("This code has been used. To go on with your answers, use your resume code."))
-    except IntegrityError:
-        pass  # Started already.
+    with transaction.atomic():
+        if lock_round(round_).promise != round_.promise:
+            raise PromiseChanged
+        _admit(attempt, seat)
     return token
+
+
+def _admit(attempt: Attempt, seat: Seat | None) -> None:
+    """A form that is sent again may be the next student's on a shared computer, so it opens no answers."""
+    revision = Attempt.objects.filter(pk=attempt.pk).values_list("revision", flat=True).first()
+    if revision == 0:
+        return
+    if seat and not Seat.objects.filter(pk=seat.pk, code=seat.code, used=False).update(used=True):
+        raise InputError(
+            _("This code has been used. To go on, use your resume code or ask your teacher for a new code.")
+        )
+    if revision is not None:
+        raise InputError(_("Someone has started from this page already. Press Start to begin afresh."))
+    own = attempt.round.attempts.filter(participant=attempt.participant)
+    if attempt.participant is None or (earlier := own.select_for_update().first()) is None:
+        attempt.save(force_insert=True)
+    elif earlier.finished_at:
+        raise InputError(_("You have finished already."))
+    else:
+        # The teacher has let them go on. The attempt moves to a new address, and the old one opens nothing.
+        earlier.state.seed = earlier.seed
+        own.filter(pk=earlier.pk).update(id=attempt.pk, state=earlier.state, last_post="")
 
 
 def _is_full(round_: Round) -> bool:

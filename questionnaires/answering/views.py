@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.views.decorators.http import require_POST, require_safe
 
-from ..codes import in_groups, to_resume_code
+from ..codes import in_groups, read_code, to_resume_code
 from ..errors import InputError, Throttled
 from ..models import Image, Round
 from ..schema.attempts import Place
@@ -44,15 +44,25 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
             return _see_other(
                 reverse("resume", args=[starting.start_attempt(round_, form.entry, client_address(request))])
             )
+        except starting.PromiseChanged:
+            return _see_other(round_.student_path)
         except InputError as error:
             form.add_error("code" if round_.uses_codes else None, str(error))
             status = 429 if isinstance(error, Throttled) else 200
+    if form.is_bound:
+        form.renew()
     return render_student(
         request,
         "welcome",
         context | {"form": form, "has_test": has_test} | estimate_minutes(round_, round_.definition),
         status,
     )
+
+
+@student_view
+def mend_link(request: HttpRequest, typed: str) -> HttpResponse:
+    """A link at the end of a sentence often takes the full stop with it."""
+    return _see_other(get_object_or_404(Round, slug=read_code(typed)).student_path)
 
 
 @student_view
@@ -75,6 +85,13 @@ def answer(request: HttpRequest, token: str, part: int = 0, page: int = 0) -> Ht
 def close_result(request: HttpRequest, token: str) -> HttpResponse:
     saving.forget_last_post(_load(token).attempt)
     return _see_other(reverse("resume", args=[token]))
+
+
+@student_view
+def note_result_seen(request: HttpRequest, token: str) -> HttpResponse:
+    """The result's page fetches this, with or without script."""
+    saving.forget_last_post(_load(token).attempt)
+    return HttpResponse(status=204)
 
 
 @student_view
@@ -108,13 +125,14 @@ def _receive(request: HttpRequest, token: str, journey: Journey, form: PageForm)
     if attempt.finished_at:
         return _show(request, "finished", journey, {"refused": True}, status=409)
     if not journey.has(form.place):
-        return _show_page(request, token, journey, journey.place, refusal="moved", status=409)
+        is_final = 0 <= form.place.part < len(journey.parts) and journey.is_test(form.place.part)
+        return _show_page(request, token, journey, journey.place, refusal="final" if is_final else "moved", status=409)
     form.read(journey)
     if not attempt.round.takes_answers:
         return _show_page(request, token, journey, form.place, form, refusal="closed", status=403)
     if not form.is_current(attempt.revision):
         return _show_page(request, token, journey, form.place, form, refusal="stale", status=409)
-    if form.errors:
+    if form.errors or form.unconfirmed_blanks:
         return _show_page(request, token, journey, form.place, form, status=422)
     if saving.save_page(journey, form.submission(journey), fingerprint=form.fingerprint):
         return _acknowledge(request, token, journey)

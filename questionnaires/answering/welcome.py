@@ -11,13 +11,15 @@ from django.utils.translation import gettext_lazy as _
 from ..guiding import guides
 from ..models import Round
 from ..schema.definition import Definition
-from .starting import Entry
+from .saving import digest
+from .starting import Entry, PromiseChanged
 
 SECONDS_PER_PROBLEM = 40
 
 
 class EntryForm(forms.Form):
     nonce = forms.RegexField(r"^[0-9a-f]{32}$", widget=forms.HiddenInput)
+    promise = forms.CharField(widget=forms.HiddenInput, required=False)
     code = forms.CharField(
         label=_("Your code"),
         max_length=40,
@@ -30,9 +32,21 @@ class EntryForm(forms.Form):
     )
 
     def __init__(self, data: Any, *, round_: Round) -> None:
-        super().__init__(data, initial={"nonce": secrets.token_hex(16)})
+        super().__init__(data, initial={"nonce": secrets.token_hex(16), "promise": digest(repr(round_.promise))})
         wanted = {"code": round_.uses_codes, "name": round_.named and not round_.uses_codes, "consent": round_.consent}
         self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
+
+    def clean(self) -> None:
+        if self.cleaned_data.pop("promise", "") not in ("", self.initial["promise"]):
+            self.add_error(None, str(PromiseChanged()))
+            self._renew(consent="")
+
+    def renew(self) -> None:
+        """Before it is shown again, since a browser may keep the page for whoever comes next."""
+        self._renew(**self.initial)
+
+    def _renew(self, **values: str) -> None:
+        self.data = {**dict(self.data.items()), **values}
 
     @property
     def entry(self) -> Entry:

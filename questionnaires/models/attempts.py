@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from ..schema.attempts import AttemptState, read_state, write_state
@@ -20,11 +21,11 @@ class StateField(_Field):
     def get_internal_type(self) -> str:
         return "TextField"
 
-    def from_db_value(self, value: str, *_context: Any) -> AttemptState:
-        return read_state(value)
+    def from_db_value(self, value: str | None, *_context: Any) -> AttemptState | None:
+        return None if value is None else read_state(value)
 
-    def get_prep_value(self, value: Any) -> str:
-        return write_state(value)
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else write_state(value)
 
     def to_python(self, value: Any) -> AttemptState:
         return read_state(value) if isinstance(value, str) else value
@@ -41,9 +42,10 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def finished(self) -> "AttemptQuerySet":
         return self.filter(finished_at__isnull=False)
 
-    def states(self) -> list[AttemptState]:
-        """In the order of their ids, which is a shuffle."""
-        return list(self.order_by("pk").values_list("state", flat=True))
+    def shown(self) -> "AttemptQuerySet":
+        """With `shown_state`, which in an anonymous round is the safe one. By id, which is a shuffle."""
+        shown_state = Coalesce("safe_state", "state", output_field=StateField())
+        return self.defer("state", "safe_state").annotate(shown_state=shown_state).order_by("pk")
 
 
 class Attempt(models.Model):
@@ -64,11 +66,21 @@ class Attempt(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
 
+    # These are for anonymous rounds. Only attempts with one plan are released together: the short forms' models,
+    # and the chance of a full form.
+    plan = models.CharField(max_length=32, blank=True)
+    released_at = models.DateTimeField(null=True, blank=True)
+    safe_state = StateField(null=True, blank=True)  # type: ignore[misc]
+    shown_state: AttemptState
+
     objects = AttemptQuerySet.as_manager()
 
     class Meta:
         # With it, a round's attempts are counted and listed without reading their states.
-        indexes = [models.Index(fields=["round", "finished_at", "id"], name="attempts_by_finish")]
+        indexes = [
+            models.Index(fields=["round", "finished_at", "id"], name="attempts_by_finish"),
+            models.Index(fields=["round", "released_at", "plan", "finished_at", "id"], name="attempts_by_release"),
+        ]
 
     def __str__(self) -> str:
         return self.label
@@ -76,7 +88,7 @@ class Attempt(models.Model):
     @property
     def seed(self) -> int:
         """Of its random draws, so that a page is the same when it is worked out again."""
-        return int(self.id[:8] or "0", 16)
+        return int(self.id[:8] or "0", 16) if self.state.seed is None else self.state.seed
 
     @property
     def label(self) -> str:

@@ -11,6 +11,7 @@ from .questionnaires import Questionnaire, Version, load_definition
 
 # Students who are under way when a round closes get this long to finish.
 GRACE = timedelta(minutes=30)
+PROMISED = ("named", "access", "consent", "practice")
 
 
 class Access(models.TextChoices):
@@ -46,6 +47,7 @@ class Round(models.Model):
     time_zone = models.CharField(max_length=64, default="UTC")  # the teacher's, in which students are told the times
     code_key = models.CharField(max_length=32, default=make_key)  # turns attempts' addresses into resume codes
     sealed = models.BooleanField(default=False)  # closed for good
+    safe_until = models.DateTimeField(null=True, blank=True)  # the releases up to this have been made safe
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -68,6 +70,11 @@ class Round(models.Model):
     @property
     def uses_codes(self) -> bool:
         return self.access == Access.CODES
+
+    @property
+    def promise(self) -> dict[str, object]:
+        """What the first page tells students, which cannot change once one of them has started."""
+        return {name: getattr(self, name) for name in PROMISED}
 
     @property
     def is_waiting(self) -> bool:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from ..codes import make_code
+from ..errors import InputError
 from ..models import Participant, Questionnaire, Round, Seat
 from ..schema.definition import fold
 
@@ -20,9 +22,16 @@ def add_seats(round_: Round, names: Sequence[str]) -> None:
     Seat.objects.bulk_create(Seat(round=round_, participant=participant) for participant in participants)
 
 
-def reissue_code(round_: Round, seat_id: int) -> None:
-    """For a student who has lost their way back. What they had saved stays, as an unfinished attempt."""
-    round_.seats.filter(pk=seat_id).update(code=make_code(), used=False)
+@transaction.atomic
+def reissue_code(round_: Round, seat: Seat) -> None:
+    """For a student who has lost their way back. A named one goes on with their attempt. An anonymous one starts
+    afresh, since nothing leads from them to theirs."""
+    finished = round_.attempts.finished()
+    if finished.filter(participant=seat.participant).exists():
+        raise InputError(_("%(name)s has finished.") % {"name": seat.participant.name})
+    if not round_.named and seat.used and finished.count() >= round_.seats.filter(used=True).count():
+        raise InputError(_("Everyone who has used their code has finished."))
+    round_.seats.filter(pk=seat.pk, used=True).update(code=make_code(), used=False)
 
 
 def split_seats(round_: Round) -> tuple[list[Seat], list[Seat]]:

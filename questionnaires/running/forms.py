@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from ..authoring.forms import MARKDOWN_HELP, LinesField
 from ..models import Access, Round, Showing
+from ..models.rounds import PROMISED
 from ..schema.definition import Definition, fold
-from .rounds import PROMISED
 
 MOST_SEATS = 20_000
 
@@ -45,7 +45,7 @@ class RoundForm(forms.Form):
     named = forms.TypedChoiceField(
         label=_("Names"),
         choices=[
-            (False, _("Anonymous: you see results once five have finished, and never who said what")),
+            (False, _("Anonymous: you see results in batches of five or more, and never who said what")),
             (True, _("Named: you see each student’s answers")),
         ],
         coerce=lambda value: value == "True",

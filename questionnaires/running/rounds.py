@@ -5,12 +5,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from ..anonymity import lock_round
 from ..errors import InputError
 from ..models import Attempt, Questionnaire, Round, Seat
 from ..participants.seats import add_seats, forget_unseated
-
-# What students were promised, which cannot change once one of them has started.
-PROMISED = ("named", "access", "consent", "practice")
 
 
 @transaction.atomic
@@ -25,10 +23,8 @@ def open_round(questionnaire: Questionnaire, *, names: Sequence[str] = (), **set
 
 @transaction.atomic
 def change_round(round_: Round, **settings: Any) -> None:
-    current = Round.objects.select_for_update().get(pk=round_.pk)
-    if current.attempts.exists() and any(
-        settings.get(name, getattr(current, name)) != getattr(current, name) for name in PROMISED
-    ):
+    promise = lock_round(round_).promise
+    if round_.attempts.exists() and any(settings.get(name, value) != value for name, value in promise.items()):
         raise InputError(_("A student has started, so anonymity, access, consent and practice can no longer change."))
     Round.objects.filter(pk=round_.pk).update(time_zone=timezone.get_current_timezone_name(), **settings)
 
@@ -49,9 +45,21 @@ def delete_round(round_: Round) -> None:
     forget_unseated(round_.questionnaire)
 
 
+def check_deletable(attempt: Attempt) -> None:
+    if Attempt.objects.filter(pk=attempt.pk, released_at__isnull=False).exists():
+        raise InputError(
+            _(
+                "These answers are in the anonymous results already. Taking them out would show which they were, "
+                "and leave the others in a smaller group. Only the whole round can be deleted."
+            )
+        )
+
+
 @transaction.atomic
 def delete_attempt(attempt: Attempt) -> None:
     """A named student's code works again afterwards."""
+    lock_round(attempt.round)
+    check_deletable(attempt)
     if attempt.participant_id:
         Seat.objects.filter(round_id=attempt.round_id, participant_id=attempt.participant_id).update(used=False)
     attempt.delete()

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -6,12 +8,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from ..access import get_belonging, get_questionnaire, may_edit
-from ..anonymity import smallest_group
+from ..anonymity import held, release
 from ..answering.starting import find_by_code, find_by_token
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
-from ..models import Attempt, Round
+from ..models import Attempt, Round, Seat
 from ..participants import seats
+from ..schema.anonymising import SMALLEST_GROUP
 from . import rounds
 from .counts import count_attempts
 from .forms import RoundForm, SeatsForm
@@ -69,10 +72,12 @@ def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
         rounds.seal_round(round_)
         return redirect(round_)
     counts = count_attempts(round_)
-    if counts.finished < smallest_group(round_) > 1:
-        messages.error(
-            request, _("Fewer than five have finished. If you close it for good now, you will never see their answers.")
+    if stranded := sum(n for n in Counter(held(round_).values_list("plan", flat=True)).values() if n < SMALLEST_GROUP):
+        message = _(
+            "Fewer than five have finished who were asked in the same way. If you close it for good now, "
+            "you will never see their answers: %(count)d."
         )
+        messages.error(request, message % {"count": stranded})
     return ask_to_confirm(
         request,
         question=_("Close “%(name)s” for good?") % {"name": round_.name},
@@ -84,6 +89,12 @@ def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
         action=_("Close for good"),
         back=round_.get_absolute_url(),
     )
+
+
+@require_POST
+def release_answers(request: HttpRequest, pk: int) -> HttpResponse:
+    release(round_ := get_round(request, pk, edit=True))
+    return redirect(round_)
 
 
 def delete_round(request: HttpRequest, pk: int) -> HttpResponse:
@@ -121,10 +132,15 @@ def delete_attempt(request: HttpRequest, pk: int) -> HttpResponse:
     if attempt is None:
         messages.error(request, _("No attempt in this round has that resume code."))
         return redirect("change_round", pk)
-    if is_confirmed(request):
-        rounds.delete_attempt(attempt)
-        messages.success(request, _("The attempt was deleted."))
-        return redirect(round_)
+    try:
+        rounds.check_deletable(attempt)
+        if is_confirmed(request):
+            rounds.delete_attempt(attempt)
+            messages.success(request, _("The attempt was deleted."))
+            return redirect(round_)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("change_round", pk)
     return ask_to_confirm(
         request,
         question=_("Delete this attempt for good?"),
@@ -151,14 +167,29 @@ def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
     """For editors only, because whoever has a code can answer with it."""
     round_ = get_round(request, pk, edit=True)
     if (seat := request.POST.get("reissue", "")).isdecimal():
-        seats.reissue_code(round_, int(seat))
-        return redirect("list_seats", pk)
+        return _reissue(request, round_, get_object_or_404(round_.seats, pk=seat))
     form = SeatsForm(request.POST or None)
     if form.is_valid():
         seats.add_seats(round_, form.cleaned_data["names"])
         return redirect("list_seats", pk)
     waiting, done = seats.split_seats(round_)
     return render_round(request, round_, "running/seats.html", form=form, waiting=waiting, done=done)
+
+
+def _reissue(request: HttpRequest, round_: Round, seat: Seat) -> HttpResponse:
+    if not (round_.named or is_confirmed(request)):
+        return ask_to_confirm(
+            request,
+            question=_("Give %(name)s a new code?") % {"name": seat.participant.name},
+            consequence=_("Nothing here can tell whether they finished. If they did, they will be counted twice."),
+            action=_("Issue a new code"),
+            back=request.path,
+        )
+    try:
+        seats.reissue_code(round_, seat)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("list_seats", round_.pk)
 
 
 @require_safe

@@ -90,7 +90,7 @@ class Route(Record):
     asking: Asking = Asking()
     pages: list[ServedPage] = []  # only ever appended to; empty until the part is reached
     changed: list[str] = []  # the questions whose answer was changed
-    may_look: bool = False  # at the profile
+    may_look: bool = False  # at the profile, if the round allows it
     may_stop: bool = False  # on the answers as they are now
     went_on: bool = False  # was offered the stop and chose to go on
     took_way_out: bool = False
@@ -131,6 +131,10 @@ class AttemptState(Struct, gc=False):
     routes: dict[str, Route] = {}  # for every part, by its code
     log: list[Event] = []
     place: Place = Place(0, 0)
+    seed: int | None = None  # of its draws, once it has been given a new address
+    # Only a state that was made safe has these.
+    withheld: tuple[str, ...] = ()
+    is_timed: bool = True
 
     @property
     def seconds(self) -> float:

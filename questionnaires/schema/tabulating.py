@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from .attempts import AttemptState, Route
+from .cells import WITHHELD
 from .definition import Definition
 from .responses import Responses, to_responses
 
@@ -50,6 +51,8 @@ def tabulate(definition: Definition, states: Sequence[AttemptState]) -> np.ndarr
     for record, state in zip(records, states, strict=True):
         record["routes"] = [_route(state, part.code) for part in definition.parts]
         record["handled"], record["seconds"] = _handling(state, columns)
+        if state.withheld:
+            record["cells"][[question.code in state.withheld for question in definition.with_options]] = WITHHELD
     return records
 
 

@@ -20,11 +20,6 @@ document.addEventListener("htmx:afterSwap", () => {
   document.querySelector("[autofocus]")?.focus();
 });
 
-// The second click of a double click would land on the next page, and skip its questions.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
-});
-
 // The attempt's address is remembered for this tab, and for longer only on a device that the student
 // calls their own. The first page then offers it; nobody is ever sent there unasked.
 function remember() {

@@ -68,6 +68,7 @@ RULES = [
     ("download_plot", "get", ["model"], READERS),
     ("choose_candidate", "post", ["model"], EDITORS),
     ("change_round", "post", ["round"], EDITORS),
+    ("release_answers", "post", ["round"], EDITORS),
     ("seal_round", "post", ["round"], EDITORS),
     ("delete_round", "post", ["round"], EDITORS),
     ("delete_attempt", "post", ["round"], EDITORS),

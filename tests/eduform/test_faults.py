@@ -158,7 +158,7 @@ def test_the_round_closes_and_the_profiles_are_replaced_mid_attempt(place):
         place.shell(f"from profiles.jobs import run_fit; run_fit({fit})")
         place.shell("from profiles.catalogue import put_in_use; put_in_use(StoredModel.objects.latest('pk'))")
     assert crowd.finished
-    assert place.shell("print(len({state.routes['p0'].asking for state in Attempt.objects.states()}))") == "2"
+    assert place.shell("print(len({each.state.routes['p0'].asking for each in Attempt.objects.all()}))") == "2"
 
 
 def test_the_job_worker_is_killed_mid_fit(place):
