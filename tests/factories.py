@@ -80,6 +80,10 @@ def open_round(questionnaire, **settings):
     return rounds.open_round(questionnaire, **{"name": "Spring", "named": True} | settings)
 
 
+def seal(round_):
+    rounds.seal_round(round_)
+
+
 def with_questions(owner, *questions, **details):
     kind = PartKind.QUIZ if any(question.key for question in questions) else PartKind.SURVEY
     definition = Definition("Feedback", (Part("p", "Course", questions, kind=kind),), **details)

@@ -79,3 +79,15 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return self.email or str(_("Invitation %(number)s") % {"number": self.pk})
+
+
+class Posting(models.Model):
+    """The last form that someone sent, and where it led."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    digest = models.CharField(max_length=64)
+    sent_at = models.DateTimeField(default=timezone.now)
+    outcome = models.TextField(blank=True)  # empty while it is being handled
+
+    def __str__(self) -> str:
+        return f"Posting by {self.pk}"

@@ -26,10 +26,11 @@ def start_set_up() -> str | None:
         return reverse("set_up", args=[_issue_token(makes_administrator=True)])
 
 
-def invite_person(sender: User, *, email: str = "", makes_administrator: bool = False) -> str:
+def invite_person(sender: User, *, email: str = "", makes_administrator: bool = False, token: str = "") -> str:
     """The path of the new link, which cannot be recovered later."""
     Invitation.objects.expired().delete()
-    return reverse("join", args=[_issue_token(sender=sender, email=email, makes_administrator=makes_administrator)])
+    token = _issue_token(token, sender=sender, email=email, makes_administrator=makes_administrator)
+    return reverse("join", args=[token])
 
 
 def mail_invitation(sender: User, *, email: str, path: str) -> bool:
@@ -71,8 +72,8 @@ def set_active(person: User, *, is_active: bool, by: User) -> None:
         person.invitations.all().delete()
 
 
-def _issue_token(**terms: Any) -> str:
-    token = secrets.token_urlsafe(32)
+def _issue_token(token: str = "", **terms: Any) -> str:
+    token = token or secrets.token_urlsafe(32)
     expires_at = timezone.now() + timedelta(days=INVITATION_DAYS)
     Invitation.objects.create(digest=digest_token(token), expires_at=expires_at, **terms)
     return token

@@ -6,6 +6,7 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -16,6 +17,7 @@ from questionnaires.errors import InputError
 from . import forms, passwords, people
 from .access import get_administrator, get_user, secret_link_view
 from .models import Invitation, User, digest_token
+from .postings import make_secret_once
 
 
 @secret_link_view
@@ -101,8 +103,9 @@ def invite_person(request: HttpRequest) -> HttpResponse:
     form = forms.InvitationForm(_posted(request))
     if not form.is_valid():
         return render(request, "accounts/invite.html", {"form": form})
-    path, email = people.invite_person(sender, **form.cleaned_data), form.cleaned_data["email"]
-    if email and settings.MAIL_CONFIGURED:
+    (token, is_new), email = make_secret_once(request), form.cleaned_data["email"]
+    path = people.invite_person(sender, token=token, **form.cleaned_data) if is_new else reverse("join", args=[token])
+    if is_new and email and settings.MAIL_CONFIGURED:
         if people.mail_invitation(sender, email=email, path=path):
             messages.success(request, _("The link was mailed to %(email)s.") % {"email": email})
         else:

@@ -26,6 +26,7 @@ from questionnaires.errors import InputError
 # Every other table is kept. Pending uploads may hold names that must not be, and the rest soon expire.
 PASSING = {
     "accounts.Invitation",
+    "accounts.Posting",
     "django_tasks_database.DBTaskResult",
     "questionnaires.Strike",
     "questionnaires.Upload",

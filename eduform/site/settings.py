@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
+    "eduform.accounts.postings.OnceMiddleware",
 ]
 
 ROOT_URLCONF = "eduform.site.urls"

@@ -39,14 +39,11 @@ class EntryForm(forms.Form):
     def clean(self) -> None:
         if self.cleaned_data.pop("promise", "") not in ("", self.initial["promise"]):
             self.add_error(None, str(PromiseChanged()))
-            self._renew(consent="")
+            self.data = {name: value for name, value in self.data.items() if name != "consent"}
 
     def renew(self) -> None:
         """Before it is shown again, since a browser may keep the page for whoever comes next."""
-        self._renew(**self.initial)
-
-    def _renew(self, **values: str) -> None:
-        self.data = {**dict(self.data.items()), **values}
+        self.data = {**dict(self.data.items()), **self.initial}
 
     @property
     def entry(self) -> Entry:

@@ -58,7 +58,7 @@ def choose(page, value):
 
 def answer_until_offer(page, value):
     given = {}
-    while not page.get_by_role("heading", name="You have given what is needed").count():
+    while not page.get_by_role("button", name="Answer more questions").count():
         given |= choose(page, value)
         press(page, "Next")
     return given

@@ -183,10 +183,10 @@ def test_an_unused_code_starts_an_attempt_with_the_models_in_use(site):
     assert_ends_as_recorded(student, EXPECTED["newcomer"])
 
 
-def test_a_used_code_leads_back_to_its_attempt(site):
+def test_a_used_code_opens_nothing(site):
     code = NAMED_LIST["codes"]["Hana Started"]
     student = visitors.enter(Browser(site.address), NAMED_LIST["student_path"], code=code)
-    assert student.page.address.startswith(EXPECTED["under_way"]["on a class list"]["address"])
+    assert "This code has been used" in student.page.text
 
 
 @pytest.mark.parametrize("situation", EXPECTED["under_way"])

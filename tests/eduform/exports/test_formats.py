@@ -136,7 +136,7 @@ def test_the_command_writes_what_the_browser_gets_and_keeps_anonymity(owner, ans
     assert (tmp_path / "a.csv").read_bytes() == b"".join(owner.get(f"/rounds/{answered.pk}/long.csv").streaming_content)
     secret = factories.open_round(answered.questionnaire, named=False, name="Secret")
     Student(secret).finish("1")
-    with pytest.raises(CommandError, match="once five"):
+    with pytest.raises(CommandError, match="five or more"):
         call_command("export", "--round", secret.pk, "--out", tmp_path / "b.csv")
     assert "Secret" not in set(fetch(owner, f"/questionnaires/{secret.questionnaire_id}/wide.csv").source)
 

@@ -82,6 +82,7 @@ def test_comments_come_apart_and_nothing_gives_a_student_away(owner, fitted):
     for student in [Student(adaptive_round) for _ in range(5)]:
         student.send(comments={} if Attempt.objects.finished() else {student.page.questions[0]: "=SUM(A1) café"})
         student.finish("3")
+    owner.post(f"/rounds/{adaptive_round.pk}/seal/", {"confirmed": ""})
     tables = {name: download(owner, adaptive_round, name) for name in ("wide", "probabilities", "events", "comments")}
     assert [row["text"] for row in tables["comments"]] == ["'=SUM(A1) café"]
     assert not any(attempt.label in str(tables["comments"]) for attempt in Attempt.objects.all())

@@ -74,4 +74,5 @@ def test_a_figure_that_is_held_back_for_anonymity_is_named(owner, small):
     round_ = factories.open_round(small.questionnaire, named=False)
     for number in range(10):
         Student(round_).finish({"year": str(1 + number % 2), "x": "1" if number else "n/a", "y": "1"})
+    factories.seal(round_)
     assert "fewer than five answered it in one of the groups: Liked it." in compared(owner, round_, "year")

@@ -27,7 +27,7 @@ def test_data_that_support_one_profile_are_asked_in_full(owner):
 
 def test_the_stop_is_offered_and_the_result_has_the_teachers_words(adaptive_round):
     student = Student(adaptive_round)
-    assert "You have given what is needed" in student.answer_until_offer("3").text
+    assert "That is enough for this part" in student.answer_until_offer("3").text
     assert "Part 2 of 2" in student.send("leave").text
     result = student.finish("1").text
     assert "Part A Your answers most resemble “High” You answer high." in result

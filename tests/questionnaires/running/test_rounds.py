@@ -49,14 +49,20 @@ def test_consent_comes_first(questionnaire):
     assert Student(round_, consent="on").page.questions
 
 
-def test_a_named_code_leads_back_to_its_attempt_and_is_good_for_one(owner, questionnaire):
+def test_a_named_code_opens_nothing_once_used_but_the_teacher_can_let_the_student_go_on(owner, questionnaire):
     round_, code = with_codes(questionnaire, named=True)
+    seats, reissue = f"/rounds/{round_.pk}/class-list/", {"reissue": round_.seats.first().pk}
     assert "not on the class list" in Student(round_, code="wrong").page.text
-    Student(round_, code=code).send(choose="1")
-    again = Student(round_, code=f" {code.lower()} ")
-    assert again.page.questions[0] == "a5"
+    first = Student(round_, code=f" {code.lower()} ")
+    first.send(choose="1")
+    assert "has been used" in Student(round_, code=code).page.text
+    assert "Let them go on" in owner.get(seats).text
+
+    owner.post(seats, reissue)
+    again = Student(round_, code=round_.seats.first().code)
+    assert (again.page.questions[0], first.get(first.attempt_address).status) == ("a5", 404)
     again.finish("2")
-    assert "has been finished" in Student(round_, code=code).page.text
+    assert "Ada has finished" in owner.post(seats, reissue, follow=True).text
     assert [row["name"] for row in download(owner, round_, "wide")] == ["Ada"]
     assert "Not answered yet (1) Sheet of codes Bo" in Page(owner.get(f"/rounds/{round_.pk}/class-list/"), "").text
 
@@ -138,5 +144,9 @@ def test_opening_early_keeps_the_closing_time(owner, questionnaire):
 def test_a_student_who_lost_their_way_gets_a_new_code(owner, questionnaire):
     round_, code = with_codes(questionnaire, named=False)
     Student(round_, code=code)
-    owner.post(f"/rounds/{round_.pk}/class-list/", {"reissue": round_.seats.first().pk})
-    assert Student(round_, code=round_.seats.first().code).page.questions
+    seats, reissue = f"/rounds/{round_.pk}/class-list/", {"reissue": round_.seats.first().pk}
+    assert "counted twice" in owner.post(seats, reissue).text
+    owner.post(seats, reissue | {"confirmed": ""})
+    assert "answers are saved" in Student(round_, code=round_.seats.first().code).finish("1").text
+    assert "has finished" in owner.post(seats, reissue | {"confirmed": ""}, follow=True).text
+    assert round_.seats.first().used

@@ -68,6 +68,7 @@ def test_it_stays_out_of_models_and_of_anonymous_rows(teacher):
     round_ = teacher.open_round(named=False)
     for hours in range(5):
         Student(round_).finish({"s": "1", "q1": str(hours)})
+    factories.seal(round_)
     assert {(row["q1"], row["q1__state"]) for row in download(teacher.client, round_, "wide")} == {("", "withheld")}
     teacher.run_job(f"{teacher.home}fit/", {"with_attempts": "on"})
     assert list(factories.in_use(teacher.questionnaire, "p").model.columns) == ["s"]
