@@ -49,6 +49,7 @@ def turn(page, action):
 def choose(page, value):
     """Answer every question on the page with `value(code)`."""
     given = {}
+    expect(page.locator(".tap-guard")).to_be_hidden()
     for group in page.get_by_role("group").filter(has=page.get_by_role("radio")).all():
         code = group.get_by_role("radio").first.get_attribute("name").removeprefix("q-")
         given[code] = value(code)

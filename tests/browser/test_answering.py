@@ -64,6 +64,49 @@ def test_back_shows_stored_answers_until_the_attempt_is_finished(site, new_page,
     expect(page.get_by_role("heading", level=1)).to_have_text("This questionnaire has been finished")
 
 
+@pytest.mark.parametrize("script", [True, False])
+def test_the_second_tap_of_a_double_tap_does_nothing(site, new_page, script):
+    page = new_page(viewport=PHONE, has_touch=True, java_script_enabled=script)
+    start(page, site.student_link)
+    expect(page.locator(".tap-guard")).to_be_hidden()
+    # With the page's clock stopped, the tap comes too soon however slow this machine is.
+    clock = page.context.new_cdp_session(page)
+    clock.send("Animation.enable")
+    clock.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    turn(page, page.get_by_role("button", name="Next").tap)
+    option = page.get_by_role("radio").first.bounding_box()
+    for taps in (0, 1):
+        page.touchscreen.tap(option["x"] + option["width"] / 2, option["y"] + option["height"] / 2)
+        expect(page.locator("[type=radio]:checked")).to_have_count(taps)
+        clock.send("Animation.setPlaybackRate", {"playbackRate": 1})
+        expect(page.locator(".tap-guard")).to_be_hidden()
+    expect(page.locator(".tap-guard")).to_have_css("animation-duration", "0.6s")
+
+
+def test_a_last_reply_that_is_lost_comes_with_the_retry(site, new_page):
+    def lose_the_result(route):
+        reply = route.fetch()
+        if "Your answers are saved" in reply.text() and not lost:
+            lost.append(reply)
+            route.abort()
+        else:
+            route.fulfill(response=reply)
+
+    page, lost = new_page(viewport=PHONE, has_touch=True), []
+    start(page, site.student_link)
+    page.route("**/a/*/*/*/", lose_the_result)
+    while page.locator("[name=revision]").count():
+        choose(page, agree)
+        revision = page.locator("[name=revision]").input_value()
+        page.get_by_role("button", name=ONWARD).tap()
+        waiting = page.locator(f"form:has([name=revision][value='{revision}']):has(#offline[hidden])")
+        expect(waiting).to_have_count(0)
+        if page.locator("#offline").is_visible():
+            press(page, ONWARD)
+    assert len(lost) == 1
+    expect(page.get_by_role("heading", name="Your answers most resemble").first).to_be_visible()
+
+
 def test_a_dropped_connection_keeps_the_choices_and_can_be_retried(site, new_page):
     page = new_page()
     start(page, site.student_link)
