@@ -11,28 +11,41 @@ from PIL import Image, ImageOps
 from ..errors import InputError
 from ..models import Questionnaire
 
-MOST_BYTES, MOST_PIXELS, LONGEST_SIDE = 20 * 2**20, 60_000_000, 1400
+MOST_BYTES, LONGEST_SIDE = 20 * 2**20, 1400
+# A camera's JPEG can be decoded at a fraction of its size. Any other image is held whole, however small its file.
+MOST_PIXELS, MOST_PHOTO_PIXELS = 16_000_000, 60_000_000
 FORMATS = ["PNG", "JPEG", "GIF", "WEBP"]
 
 
 def clean_image(file: IO[bytes]) -> bytes:
     with _open(file.read(MOST_BYTES + 1), FORMATS) as image:
         try:
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
-            upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            upright.save(content := io.BytesIO(), "WEBP", quality=90, exif=b"")
+            _shrink(image).save(content := io.BytesIO(), "WEBP", quality=90, exif=b"")
         except (OSError, ValueError, SyntaxError) as error:
             raise InputError(_("The image is damaged.")) from error
     return content.getvalue()
 
 
+def _shrink(image: Image.Image) -> Image.Image:
+    """It is turned upright last, when a copy costs little."""
+    image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    small = image if image.mode == mode else image.convert(mode)
+    small.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    return ImageOps.exif_transpose(small)
+
+
 def _open(content: bytes, formats: list[str]) -> Image.Image:
+    too_large = _("The limit for an image is 20 MB and 16 million pixels, or 60 million for a camera’s JPEG.")
     try:
         image = Image.open(io.BytesIO(content), formats=formats)
-    except (OSError, Image.DecompressionBombError) as error:
+    except Image.DecompressionBombError as error:
+        raise InputError(too_large) from error
+    except (OSError, ValueError) as error:
         raise InputError(_("The image must be a PNG, JPEG, GIF or WebP file.")) from error
-    if len(content) > MOST_BYTES or image.width * image.height > MOST_PIXELS:
-        raise InputError(_("The limit for an image is 20 MB and 60 million pixels."))
+    is_photo = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
+    if len(content) > MOST_BYTES or image.width * image.height > (MOST_PHOTO_PIXELS if is_photo else MOST_PIXELS):
+        raise InputError(too_large)
     return image
 
 

@@ -15,22 +15,34 @@ from ..schema.definition import Question, fold
 def import_questions(questionnaire: Questionnaire, content: bytes) -> list[str]:
     """What was done, in words."""
     rows, notes = read_question_rows(content)
-    added, seen = 0, set[str]()
+    # The rows are applied to a copy, so that students do not wait for the write lock meanwhile.
+    copy = Questionnaire.objects.get(pk=questionnaire.pk)
+    planned = Draft(copy, copy.draft)
+    added = _apply_rows(planned, rows)
     with editing(questionnaire) as draft:
-        for line, row in rows:
-            try:
-                old = _find_question(draft, row.get("code", ""))
-                question = build_question(row, old) if old else _new_question(draft, row)
-                if question.code in seen:
-                    raise InputError(_("The code “%(code)s” is used twice.") % {"code": row["code"]})
-                check_question(question)
-            except InputError as error:
-                raise InputError(_("Line %(line)d: %(cause)s") % {"line": line, "cause": error}) from error
-            _place(draft, question, row.get("part", ""))
-            seen.add(question.code)
-            added += old is None
+        if draft.questionnaire.draft_revision != copy.draft_revision:
+            raise InputError(_("Someone else has just changed the questionnaire. Send the file again."))
+        draft.definition, draft.questionnaire.codes_given = planned.definition, copy.codes_given
     counts = _("Questions added: %(added)d. Updated: %(updated)d.") % {"added": added, "updated": len(rows) - added}
-    return [counts, *draft.notes, *notes]
+    return [counts, *planned.notes, *draft.notes, *notes]
+
+
+def _apply_rows(draft: Draft, rows: list[tuple[int, QuestionRow]]) -> int:
+    """How many of them were new."""
+    added, seen = 0, set[str]()
+    for line, row in rows:
+        try:
+            old = _find_question(draft, row.get("code", ""))
+            question = build_question(row, old) if old else _new_question(draft, row)
+            if question.code in seen:
+                raise InputError(_("The code “%(code)s” is used twice.") % {"code": row["code"]})
+            check_question(question)
+        except InputError as error:
+            raise InputError(_("Line %(line)d: %(cause)s") % {"line": line, "cause": error}) from error
+        _place(draft, question, row.get("part", ""))
+        seen.add(question.code)
+        added += old is None
+    return added
 
 
 def _find_question(draft: Draft, code: str) -> Question | None:

@@ -29,9 +29,10 @@ def read_plain_table(
 
         return read_sav(content, progress)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from .workbooks import read_workbook
+        from .workbooks import open_workbook
 
-        return read_sheet(read_workbook(content, sheet), progress, responses=responses)
+        with open_workbook(content, sheet) as opened:
+            return read_sheet(opened, progress, responses=responses)
     from .text import read_text
 
     return read_sheet(read_text(content, encoding, separator), progress, responses=responses)

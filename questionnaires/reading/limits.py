@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 from ..errors import InputError
 from ..translating import gettext as _
 
@@ -6,11 +9,39 @@ MOST_UNPACKED_BYTES = 1000 * 2**20
 MOST_ROWS = 500_000
 MOST_COLUMNS = 3000
 MOST_CELLS = 40_000_000
+# What opening a workbook may take. A full sheet needs far less for each unpacked byte; the rest is for gaps.
+LEAST_MEMORY, MEMORY_PER_BYTE, MOST_MEMORY = 200 * 2**20, 40, 6000 * 2**20
+LEAST_SECONDS, BYTES_PER_SECOND = 10, 500_000
+ZLIB_RATIO = 1000  # at best
 
 
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(_("The file is larger than the limit of %(most)d MB.") % {"most": MOST_BYTES >> 20})
+
+
+def unpacked_size(content: bytes) -> int:
+    """Without unpacking it, so for a zipped SPSS file the most it can be. A damaged archive is left to its reader."""
+    if content.startswith(b"$FL3"):
+        return len(content) * ZLIB_RATIO
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return max(len(content), sum(member.file_size for member in archive.infolist()))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return len(content)
+
+
+def check_unpacked_size(size: int, most: int) -> None:
+    if size > most:
+        raise InputError(_("Unpacked, the file is larger than the limit of %(most)d MB.") % {"most": most >> 20})
+
+
+def workbook_memory(size: int) -> int:
+    return min(MOST_MEMORY, LEAST_MEMORY + MEMORY_PER_BYTE * size)
+
+
+def workbook_seconds(size: int) -> int:
+    return LEAST_SECONDS + size // BYTES_PER_SECOND
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ..errors import InputError
 from ..schema.checking import check_question
 from ..schema.definition import MOST_QUESTIONS, Option, Question, fold, number_options
@@ -12,6 +14,7 @@ from ..translating import gettext as _
 from .columns import listed
 from .files import read_plain_table
 from .keys import find_key
+from .limits import check_unpacked_size, unpacked_size
 from .values import split_scale
 
 HEADERS = {
@@ -37,6 +40,7 @@ def read_question_rows(content: bytes) -> tuple[list[tuple[int, QuestionRow]], l
     """Each with its line, and notes on what was passed over."""
     if len(content) > MOST_BYTES:
         raise InputError(_("The file is larger than the limit of %(most)d MB.") % {"most": MOST_BYTES >> 20})
+    check_unpacked_size(unpacked_size(content), MOST_BYTES)
     table = read_plain_table(content, responses=False)
     names = {
         c: next((name for name, p in HEADERS.items() if re.fullmatch(p, fold(c.header))), "") for c in table.columns
@@ -44,15 +48,17 @@ def read_question_rows(content: bytes) -> tuple[list[tuple[int, QuestionRow]], l
     spread = [column for column in table.columns if OPTION_COLUMN.fullmatch(fold(column.header))]
     if not {"text", "code"} & set(names.values()):
         raise InputError(_("The header needs a column called “wording” or “code”."))
+    used = [column for column in table.columns if names[column] or column in spread]
+    filled = np.flatnonzero(np.any([column.where(str.strip) for column in used], axis=0))
+    if len(filled) > MOST_QUESTIONS:
+        raise InputError(_("The limit is %(most)d questions.") % {"most": MOST_QUESTIONS})
     rows = []
-    for index, line in enumerate(table.lines.tolist()):
-        cells = {column: column.values[column.cells[index]].strip() for column in table.columns}
-        row = {name: cells[column] for column, name in reversed(names.items()) if name and cells[column]}
+    for index in filled:
+        cells = {column: column.values[column.cells[index]].strip() for column in used}
+        row = {names[column]: cells[column] for column in reversed(used) if names[column] and cells[column]}
         if labels := [cells[column] for column in spread if cells[column]]:
             row["options"] = "\n".join(labels)
-        rows += [(line, row)] if row else []
-    if len(rows) > MOST_QUESTIONS:
-        raise InputError(_("The limit is %(most)d questions.") % {"most": MOST_QUESTIONS})
+        rows.append((int(table.lines[index]), row))
     unknown = [column.header for column, name in names.items() if column.header and not name and column not in spread]
     return rows, table.notes + ([_("Columns not used: %(names)s.") % {"names": listed(unknown)}] if unknown else [])
 
