@@ -116,7 +116,7 @@ def requeue_stalled_fits() -> None:
             fit_task.enqueue(fit.pk)
 
 
-@task
+@task(queue_name="fits")
 def fit_task(fit_id: int) -> None:
     run_fit(fit_id)
 

@@ -16,6 +16,8 @@ from .writing import ExportTable, write_csv
 
 # These two are built whole before they are sent, so they have a limit. CSV has none.
 MOST_CELLS = {"xlsx": 10_000_000, "sav": 30_000_000}
+# A table with more is built by the job worker. One of this size takes under a second.
+CELLS_AT_ONCE = 100_000
 EXCEL_ROWS = 1_048_575
 SPSS_WORDS = frozenset("all and by eq ge gt le lt ne not or to with".split())
 CONTENT_TYPES = {
@@ -29,19 +31,27 @@ def write_table(table: ExportTable, suffix: str) -> Iterator[bytes]:
     """A table that the format cannot take is refused here, before anything is written."""
     if suffix == "csv":
         return write_csv(table)
-    if table.length * len(table.columns) > MOST_CELLS[suffix] or (suffix == "xlsx" and table.length > EXCEL_ROWS):
+    check_writable(table, suffix)
+    return _through_file(_write_xlsx if suffix == "xlsx" else _write_sav, table)
+
+
+def is_slow_to_write(table: ExportTable, suffix: str) -> bool:
+    return suffix != "csv" and table.cells > CELLS_AT_ONCE
+
+
+def check_writable(table: ExportTable, suffix: str) -> None:
+    if table.cells > MOST_CELLS[suffix] or (suffix == "xlsx" and table.length > EXCEL_ROWS):
         message = _("This table is too large for .%(suffix)s, whose limit is %(most)d cells. CSV has no limit.")
         raise InputError(message % {"suffix": suffix, "most": MOST_CELLS[suffix]})
     if suffix == "sav" and not find_spec("pandas"):
         raise InputError(_("Writing SPSS files needs pandas. Install EDUFORM with its “sav” extra."))
-    return _through_file(_write_xlsx if suffix == "xlsx" else _write_sav, table)
 
 
 def _through_file(write: Callable[[ExportTable, Path], None], table: ExportTable) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory() as folder:
         write(table, path := Path(folder) / "table")
         with path.open("rb") as file:
-            yield from iter(partial(file.read, 2**16), b"")
+            yield from iter(partial(file.read, 2**20), b"")
 
 
 def _write_xlsx(table: ExportTable, path: Path) -> None:

@@ -12,5 +12,7 @@ register_converter(SubjectConverter, "subject")
 
 urlpatterns = [
     path("<subject:kind>/<int:pk>/downloads/", views.list_downloads, name="list_downloads"),
+    path("<subject:kind>/<int:pk>/downloads/<int:number>/", views.show_download, name="show_download"),
+    path("<subject:kind>/<int:pk>/downloads/<int:number>/file/", views.fetch_download, name="fetch_download"),
     path("<subject:kind>/<int:pk>/<slug:table>.<slug:suffix>", views.download_table, name="download_table"),
 ]

@@ -8,17 +8,20 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from profiles.catalogue import Catalogue
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
-from questionnaires.access import get_belonging, get_questionnaire
+from questionnaires.access import get_belonging, get_questionnaire, user_id
 from questionnaires.anonymity import reason_to_withhold
 from questionnaires.errors import InputError
-from questionnaires.models import Questionnaire, Round, Sample
+from questionnaires.models import Download, Questionnaire, Round, Sample
+from questionnaires.models.downloads import DownloadQuerySet
 from questionnaires.running.views import render_round
 
-from .formats import CONTENT_TYPES, write_table
+from .building import read_download, start_download
+from .formats import CONTENT_TYPES, check_writable, is_slow_to_write, write_table
 from .sources import Export
 from .tables import TABLES
 
@@ -58,6 +61,10 @@ def _get_subject(request: HttpRequest, kind: str, pk: int) -> Questionnaire | Ro
     )
 
 
+def _own_downloads(request: HttpRequest, kind: str, pk: int) -> DownloadQuerySet:
+    return Download.objects.kept().filter(owner_id=user_id(request), kind=kind, subject_id=pk).order_by("pk")
+
+
 @require_safe
 def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
     subject = _get_subject(request, kind, pk)
@@ -71,6 +78,7 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
     if not any(isinstance(model, MixtureModel) and model.fitted.mixture.styles for model in models):
         del offered["styles"]
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
+    context["downloads"] = [(each, OFFERED[each.table][0]) for each in _own_downloads(request, kind, pk)]
     if isinstance(subject, Round):
         template = "reports/withheld.html" if (reason := reason_to_withhold(subject)) else "exports/round.html"
         return render_round(request, subject, template, withheld=reason, **context)
@@ -84,10 +92,54 @@ def download_table(request: HttpRequest, kind: str, pk: int, table: str, suffix:
     subject = _get_subject(request, kind, pk)
     if table not in TABLES or suffix not in CONTENT_TYPES:
         raise Http404
+    labels = "labels" in request.GET
     try:
-        content = write_table(TABLES[table](Export(subject), labels="labels" in request.GET), suffix)
+        export = Export(subject)
+        found = TABLES[table](export, labels=labels)
+        if is_slow_to_write(found, suffix):
+            check_writable(found, suffix)
+            wanted = {"kind": kind, "subject_id": pk, "table": table, "suffix": suffix, "labels": labels}
+            return redirect(start_download(owner_id=user_id(request), questionnaire=export.questionnaire, **wanted))
+        content = write_table(found, suffix)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("list_downloads", kind, pk)
     headers = attachment(str(subject), f"-{table}.{suffix}")
     return StreamingHttpResponse(content, content_type=CONTENT_TYPES[suffix], headers=headers)
+
+
+@never_cache
+def show_download(request: HttpRequest, kind: str, pk: int, number: int) -> HttpResponse:
+    subject = _get_subject(request, kind, pk)
+    same = _own_downloads(request, kind, pk).filter(pk=number)
+    if "cancel" in request.POST:
+        same.delete()
+        return redirect("list_downloads", kind, pk)
+    download = same.first()
+    if "HX-Request" in request.headers:
+        if download and download.is_under_way:
+            return render(request, "exports/building.html#progress", {"download": download})
+        return HttpResponseClientRefresh()
+    if download is None:
+        return _say_gone(request, kind, pk)
+    context = {"download": download, "subject": subject, "title": OFFERED[download.table][0]}
+    return render(request, "exports/building.html", context | {"questionnaire": download.questionnaire})
+
+
+@require_safe
+@never_cache
+def fetch_download(request: HttpRequest, kind: str, pk: int, number: int) -> HttpResponseBase:
+    subject = _get_subject(request, kind, pk)
+    download = _own_downloads(request, kind, pk).filter(pk=number).first()
+    if download is None:
+        return _say_gone(request, kind, pk)
+    if not download.is_done:
+        return redirect(download)
+    headers = attachment(str(subject), f"-{download}") | {"Content-Length": str(download.size)}
+    return StreamingHttpResponse(read_download(download), content_type=CONTENT_TYPES[download.suffix], headers=headers)
+
+
+def _say_gone(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
+    message = _("That file is gone: it is kept for an hour, or until any of its responses is deleted. Ask again.")
+    messages.warning(request, message)
+    return redirect("list_downloads", kind, pk)

@@ -31,6 +31,10 @@ class ExportTable:
     batches: Iterator[Cells]
     length: int  # about how many rows
 
+    @property
+    def cells(self) -> int:
+        return self.length * len(self.columns)
+
     def blocks(self) -> Iterator[list[Sequence[Cell]]]:
         """Each batch with all the columns, in order."""
         for cells in self.batches:

@@ -27,6 +27,8 @@ from questionnaires.errors import InputError
 PASSING = {
     "accounts.Invitation",
     "django_tasks_database.DBTaskResult",
+    "questionnaires.Download",
+    "questionnaires.DownloadPiece",
     "questionnaires.Strike",
     "questionnaires.Upload",
     "questionnaires.UploadData",

@@ -1,81 +1,62 @@
 """A file between its upload and the teacher's confirmation. A large one is read by the job worker."""
 
-import logging
-import time
 from typing import Any
 
 import msgspec
 import numpy as np
 from django.db import transaction
-from django.utils.translation import gettext as _
 from django_tasks import task
 
-from ..errors import InputError
+from .. import jobs
 from ..models import Upload, UploadData
 from ..reading.files import read_table
-from ..reading.tables import Column, Progress, Table
+from ..reading.limits import unpacked_size
+from ..reading.tables import Column, Table
 
-logger = logging.getLogger(__name__)
-
-# A smaller file is read while the teacher waits; it takes well under a second.
+# A file that unpacks to less is read while the teacher waits; it takes well under a second.
 READ_AT_ONCE = 300_000
-SECONDS_BETWEEN_REPORTS = 0.5
+LARGEST_SIZE = 2**62  # an archive may claim more than the column holds
 
 
 def store_upload(content: bytes, **fields: Any) -> Upload:
+    size = min(unpacked_size(content), LARGEST_SIZE)
     with transaction.atomic():
-        upload = Upload.objects.create(size=len(content), **fields)
+        upload = Upload.objects.create(size=size, **fields)
         UploadData.objects.create(upload=upload, content=content)
     start_reading(upload)
     return upload
 
 
 def start_reading(upload: Upload, *, encoding: str = "", separator: str = "", sheet: str = "") -> None:
-    Upload.objects.filter(pk=upload.pk).update(
-        encoding=encoding, separator=separator, sheet=sheet, is_read=False, error="", progress=0
-    )
+    jobs.restart(Upload.objects.filter(pk=upload.pk), encoding=encoding, separator=separator, sheet=sheet)
     if upload.size <= READ_AT_ONCE:
         parse_upload(upload.pk)
     else:
         parse_task.enqueue(upload.pk)
 
 
-@task(priority=10)
+@task(queue_name="uploads")
 def parse_task(upload_id: int) -> None:
     parse_upload(upload_id)
 
 
 def parse_upload(upload_id: int) -> None:
-    same = Upload.objects.filter(pk=upload_id)
-    if (upload := same.first()) is None:
-        return
-    try:
-        table = read_table(
-            bytes(upload.data.content),
-            encoding=upload.encoding,
-            separator=upload.separator,
-            sheet=upload.sheet,
-            progress=_reporter(upload_id),
-        )
-        UploadData.objects.filter(upload=upload).update(table=_pack(table))
-        same.update(is_read=True, sheets=table.sheets)
-    except InputError as error:
-        same.update(error=str(error))
-    except Exception:
-        logger.exception("Upload %s could not be read.", upload_id)
-        same.update(error=_("The file could not be read. The site’s log has the details."))
+    jobs.run_job(Upload.objects.filter(pk=upload_id), _parse)
 
 
-def _reporter(upload_id: int) -> Progress:
-    last = time.monotonic()
+def requeue_stalled_uploads() -> None:
+    jobs.requeue_stalled(Upload.objects.all(), parse_task.enqueue)
 
-    def report(share: float) -> None:
-        nonlocal last
-        if time.monotonic() > last + SECONDS_BETWEEN_REPORTS:
-            Upload.objects.filter(pk=upload_id).update(progress=share)
-            last = time.monotonic()
 
-    return report
+def _parse(upload: Upload, ours: jobs.Jobs, report: jobs.Report) -> None:
+    content = bytes(upload.data.content)
+    table = read_table(
+        content, encoding=upload.encoding, separator=upload.separator, sheet=upload.sheet, progress=report
+    )
+    packed = _pack(table)
+    with transaction.atomic():
+        jobs.update_ours(ours, is_done=True, sheets=table.sheets)
+        UploadData.objects.filter(upload=upload).update(table=packed)
 
 
 def _pack(table: Table) -> bytes:

@@ -38,10 +38,9 @@ def preview_upload(request: HttpRequest, pk: int) -> HttpResponse:
         upload.delete()
         return redirect(upload.questionnaire or "home")
     if "HX-Request" in request.headers:
-        waiting = not (upload.is_read or upload.error)
         return (
             render(request, "importing/reading.html#progress", {"upload": upload})
-            if waiting
+            if upload.is_under_way
             else HttpResponseClientRefresh()
         )
     context: dict[str, Any] = {"upload": upload, "questionnaire": upload.questionnaire}
@@ -53,7 +52,7 @@ def preview_upload(request: HttpRequest, pk: int) -> HttpResponse:
     if source.is_valid():
         uploads.start_reading(upload, **source.cleaned_data)
         return redirect("preview_upload", pk)
-    if not upload.is_read:
+    if not upload.is_done:
         return render(request, "importing/reading.html", context | {"source": source})
     return _preview(request, upload, context | {"source": source})
 

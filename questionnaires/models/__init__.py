@@ -1,5 +1,6 @@
 from .advice import SubscaleAdvice
 from .attempts import Attempt
+from .downloads import Download, DownloadPiece
 from .origins import Origin
 from .participants import Participant, Seat
 from .questionnaires import Image, Questionnaire, Role, Share, Version, load_definition
@@ -11,6 +12,8 @@ from .tabulations import Tabulation, Writing
 __all__ = [
     "Access",
     "Attempt",
+    "Download",
+    "DownloadPiece",
     "Image",
     "Origin",
     "Participant",

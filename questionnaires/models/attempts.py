@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING, Any
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -84,6 +84,11 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    @transaction.atomic
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        self.round.discard_downloads()
+        return super().delete(*args, **options)
 
     @property
     def seed(self) -> int:

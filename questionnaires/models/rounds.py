@@ -1,6 +1,7 @@
 from datetime import timedelta
+from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -58,6 +59,14 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("show_round", args=[self.pk])
+
+    @transaction.atomic
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        self.discard_downloads()
+        return super().delete(*args, **options)
+
+    def discard_downloads(self) -> None:
+        self.questionnaire.downloads.holding("rounds", self.pk).delete()
 
     @property
     def student_path(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,6 +16,7 @@ from ..schema.cells import NO_ANSWER
 from ..schema.definition import Definition, Question, merge_definitions
 from ..schema.plain import from_data, to_data
 from ..schema.responses import ORIGINS, Responses
+from .jobs import Job
 from .origins import Origin
 from .questionnaires import Questionnaire, Version, load_definition
 
@@ -57,6 +58,11 @@ class Sample(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("show_sample", args=[self.pk])
+
+    @transaction.atomic
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        self.questionnaire.downloads.holding("samples", self.pk).delete()
+        return super().delete(*args, **options)
 
     def attach(self, questionnaire: Questionnaire) -> None:
         """Save it as answers to the questionnaire's latest version."""
@@ -128,21 +134,18 @@ class UploadQuerySet(models.QuerySet["Upload"]):
         return self.filter(created_at__lte=timezone.now() - UPLOAD_LIFETIME)
 
 
-class Upload(models.Model):
+class Upload(Job):
     """A file between its upload and the teacher's confirmation. It may hold names, so it is not kept."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="uploads")
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, null=True, related_name="uploads")
     name = models.CharField(max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
-    size = models.PositiveBigIntegerField()
+    size = models.PositiveBigIntegerField()  # unpacked
     encoding = models.CharField(max_length=20, blank=True)
     separator = models.CharField(max_length=20, blank=True)
     sheet = models.CharField(max_length=255, blank=True)
     sheets = models.JSONField(default=list)
-    progress = models.FloatField(default=0)
-    is_read = models.BooleanField(default=False)
-    error = models.TextField(blank=True)
 
     objects = UploadQuerySet.as_manager()
 

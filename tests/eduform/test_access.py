@@ -93,6 +93,8 @@ RULES = [
     ("show_image", "get", ["image"], ANYONE),
     ("delete_sample", "post", ["sample"], EDITORS),
     ("upload_questions", "post", ["questionnaire"], EDITORS),
+    *(("show_download", method, ["rounds", "round", "one"], READERS) for method in ("get", "post")),
+    *(("fetch_download", "get", [f"{k}s", k, "one"], READERS) for k in ("round", "sample", "questionnaire")),
 ]
 
 

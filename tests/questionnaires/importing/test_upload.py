@@ -1,12 +1,16 @@
+import io
+import zipfile
 from datetime import timedelta
 
 import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
+from questionnaires.authoring.drafts import editing
 from questionnaires.authoring.publishing import find_changes
-from questionnaires.importing import uploads
+from questionnaires.importing import questions, uploads
 from questionnaires.models import Questionnaire, Sample, Upload
 from questionnaires.schema.kinds import CHOICE
 from tests import factories
@@ -140,3 +144,27 @@ def test_a_bad_row_of_questions_names_its_line_and_changes_nothing(owner, questi
     rows = [["wording", "options", "key"], ["Fine?", "a|b", ""], ["Odd?", "a|b", "z"]]
     assert "Line 3: The key “z” is none of the options." in add_questions(owner, questionnaire, rows).text
     assert not Questionnaire.objects.get().has_changes
+
+
+def test_a_spreadsheet_of_questions_is_worked_through_before_the_lock_is_taken(owner, questionnaire, monkeypatch):
+    check, outside, depths = questions.check_question, len(connection.atomic_blocks), []
+
+    def check_beside_a_colleague(question):
+        depths.append(len(connection.atomic_blocks))
+        with editing(questionnaire) as draft:
+            draft.swap_question("b1")
+        check(question)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(questions, "check_question", check_beside_a_colleague)
+        assert "Send the file again" in add_questions(owner, questionnaire, [["code", "wording"], ["a1", "New"]]).text
+    assert depths == [outside]
+    assert "b1" not in Questionnaire.objects.get().draft.by_code
+
+
+def test_a_small_archive_that_unpacks_to_much_is_left_to_the_worker(owner):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("content.xml", " " * 400_000)
+    assert len(file.getvalue()) < 1000
+    uploads.store_upload(file.getvalue(), owner=owner.user, name="a.ods")
+    assert DBTaskResult.objects.get().queue_name == "uploads"

@@ -1,0 +1,56 @@
+"""Downloads that the job worker builds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import transaction
+from django_tasks import task
+
+from questionnaires import jobs
+from questionnaires.models import Download, Questionnaire, Round, Sample
+
+from .formats import write_table
+from .sources import Export
+from .tables import TABLES
+
+SUBJECTS: dict[str, Any] = {"rounds": Round, "samples": Sample, "questionnaires": Questionnaire}
+# Of the progress bar. The rest is for packing the file.
+ROWS_SHARE = 0.9
+
+
+@transaction.atomic
+def start_download(**request: Any) -> Download:
+    """The new job or, after a double click, the one under way. A finished one may be out of date, so it goes."""
+    Download.objects.filter(**request).exclude(is_done=False, error="").delete()
+    download, is_new = Download.objects.get_or_create(**request)
+    if is_new:
+        build_task.enqueue(download.pk)
+    return download
+
+
+@task(queue_name="downloads")
+def build_task(download_id: int) -> None:
+    jobs.run_job(Download.objects.filter(pk=download_id), _build)
+
+
+def requeue_stalled_downloads() -> None:
+    jobs.requeue_stalled(Download.objects.all(), build_task.enqueue)
+
+
+def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
+    subject = SUBJECTS[download.kind].objects.get(pk=download.subject_id)
+    export = Export(subject, lambda share: report(share * ROWS_SHARE))
+    size = 0
+    for content in write_table(TABLES[download.table](export, labels=download.labels), download.suffix):
+        size += len(content)
+        with transaction.atomic():
+            jobs.update_ours(ours, size=size)
+            download.pieces.create(claim=download.claim, content=content)
+    jobs.update_ours(ours, is_done=True, progress=1)
+
+
+def read_download(download: Download) -> Iterator[bytes]:
+    """A query for each piece, so that a slow connection holds no snapshot of the database open."""
+    pieces = download.pieces.filter(claim=download.claim).order_by("pk")
+    for pk in pieces.values_list("pk", flat=True):
+        yield bytes(pieces.get(pk=pk).content)

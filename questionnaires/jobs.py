@@ -1,0 +1,105 @@
+"""The life of an upload's or a download's job. One whose worker died is taken up again, or fails visibly."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+from uuid import uuid4
+
+from django.db import DatabaseError, InterfaceError, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from .errors import InputError
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_BEATS = 1.0
+STALLED_AFTER = timedelta(seconds=25)
+# A job that has killed this many workers would kill the next one too.
+MOST_RUNS = 3
+
+Jobs = QuerySet[Any]
+Report = Callable[[float], None]
+
+
+class ClaimLost(Exception):
+    """The job was deleted or started afresh, or another worker has taken it."""
+
+
+def under_way(jobs: Jobs) -> Jobs:
+    return jobs.filter(is_done=False, error="")
+
+
+def restart(same: Jobs, **fields: Any) -> None:
+    same.update(is_done=False, error="", progress=0, claim=None, runs=0, heartbeat=timezone.now(), **fields)
+
+
+def run_job(same: Jobs, work: Callable[[Any, Jobs, Report], None]) -> None:
+    """`work` gets the job, a query that finds it for as long as it is this run's, and where to report progress."""
+    claim = uuid4()
+    under_way(same).filter(claim=None).update(claim=claim, runs=F("runs") + 1, heartbeat=timezone.now())
+    ours = under_way(same).filter(claim=claim)
+    if (job := ours.first()) is None:
+        return
+    name = f"{type(job).__name__} {job.pk}"
+    try:
+        with _heartbeat(ours) as report:
+            work(job, ours, report)
+    except ClaimLost:
+        logger.info("%s was abandoned.", name)
+    except InputError as error:
+        ours.update(error=str(error))
+    except (DatabaseError, InterfaceError):
+        logger.exception("%s lost the database; it will be taken up again.", name)
+    except Exception:
+        logger.exception("%s failed.", name)
+        ours.update(error=_("Something went wrong. The site’s log has the details."))
+
+
+def update_ours(ours: Jobs, **fields: Any) -> None:
+    if not ours.update(heartbeat=timezone.now(), **fields):
+        raise ClaimLost
+
+
+def requeue_stalled(jobs: Jobs, enqueue: Callable[[int], object]) -> None:
+    """Only one run gets the claim, so a job that has only waited long is enqueued again too."""
+    stalled = under_way(jobs).filter(heartbeat__lt=timezone.now() - STALLED_AFTER)
+    for pk, runs in stalled.values_list("pk", "runs"):
+        same = stalled.filter(pk=pk)
+        if runs >= MOST_RUNS:
+            same.update(error=_("The job was cut short each time. Memory may have run out."))
+        elif same.update(claim=None, progress=0, heartbeat=timezone.now()):
+            enqueue(pk)
+
+
+@contextmanager
+def _heartbeat(ours: Jobs) -> Iterator[Report]:
+    """A thread reports the progress, so that a long step is not taken for a dead worker."""
+    done, lost, shares = threading.Event(), threading.Event(), [0.0]
+
+    def beat() -> None:
+        while not done.wait(SECONDS_BETWEEN_BEATS):
+            try:
+                update_ours(ours, progress=shares[0])
+            except ClaimLost:
+                lost.set()
+            except (DatabaseError, InterfaceError):
+                connection.close()
+        connection.close()
+
+    def report(share: float) -> None:
+        shares[0] = float(share)
+        if lost.is_set():
+            raise ClaimLost
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield report
+    finally:
+        done.set()
+        thread.join()
