@@ -65,9 +65,9 @@ def update_ours(ours: Jobs, **fields: Any) -> None:
         raise ClaimLost
 
 
-def requeue_stalled(jobs: Jobs, enqueue: Callable[[int], object]) -> None:
+def requeue_stalled(jobs: Jobs, enqueue: Callable[[int], object], *, after: timedelta = STALLED_AFTER) -> None:
     """Only one run gets the claim, so a job that has only waited long is enqueued again too."""
-    stalled = under_way(jobs).filter(heartbeat__lt=timezone.now() - STALLED_AFTER)
+    stalled = under_way(jobs).filter(heartbeat__lt=timezone.now() - after)
     for pk, runs in stalled.values_list("pk", "runs"):
         same = stalled.filter(pk=pk)
         if runs >= MOST_RUNS:

@@ -1,6 +1,7 @@
 """Downloads that the job worker builds."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -16,6 +17,8 @@ from .tables import TABLES
 SUBJECTS: dict[str, Any] = {"rounds": Round, "samples": Sample, "questionnaires": Questionnaire}
 # Of the progress bar. The rest is for packing the file.
 ROWS_SHARE = 0.9
+# While pyreadstat writes a file, no other thread runs, and so there is no heartbeat.
+STALLED_AFTER = timedelta(minutes=2)
 
 
 @transaction.atomic
@@ -34,7 +37,7 @@ def build_task(download_id: int) -> None:
 
 
 def requeue_stalled_downloads() -> None:
-    jobs.requeue_stalled(Download.objects.all(), build_task.enqueue)
+    jobs.requeue_stalled(Download.objects.all(), build_task.enqueue, after=STALLED_AFTER)
 
 
 def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:

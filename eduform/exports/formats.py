@@ -16,7 +16,7 @@ from .writing import ExportTable, write_csv
 
 # These two are built whole before they are sent, so they have a limit. CSV has none.
 MOST_CELLS = {"xlsx": 10_000_000, "sav": 30_000_000}
-# A table with more is built by the job worker. One of this size takes under a second.
+# A table with more is built by the job worker. One of this size takes about a second.
 CELLS_AT_ONCE = 100_000
 EXCEL_ROWS = 1_048_575
 SPSS_WORDS = frozenset("all and by eq ge gt le lt ne not or to with".split())

@@ -2,13 +2,17 @@
 
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from questionnaires.schema.checking import check_question
 from questionnaires.schema.definition import MOST_QUESTIONS, Question
 from questionnaires.schema.plain import from_data
+from questionnaires.schema.upgrades import Data
 
 from ..engine.core.arrays import Floats
+
+LARGEST_FIGURE = 10**12
 
 
 def read_questions(data: Any) -> tuple[Question, ...]:
@@ -19,6 +23,30 @@ def read_questions(data: Any) -> tuple[Question, ...]:
     for question in questions:
         check_question(question)
     return questions
+
+
+def read_record(data: Any, kind: Any, name: str) -> Any:
+    """Types alone let through NaN and infinity, which neither the database nor a page can take."""
+    record = msgspec.convert(data, kind)
+    _check_figures(msgspec.to_builtins(record), name)
+    return record
+
+
+def _check_figures(value: Any, name: str) -> None:
+    if isinstance(value, dict):
+        for key, each in value.items():
+            _check_figures(each, f"{name}.{key}")
+    elif isinstance(value, list | tuple):
+        for each in value:
+            _check_figures(each, name)
+    elif isinstance(value, int | float) and not abs(value) <= LARGEST_FIGURE:
+        raise ValueError(f"{name} is {value!r:.20}; it must be a number within ±{LARGEST_FIGURE:.0e}.")
+
+
+def read_count(data: Data, name: str, most: int = LARGEST_FIGURE) -> int:
+    if type(count := data[name]) is not int or not 0 <= count <= most:
+        raise ValueError(f"{name} is {count!r:.20}; it must be a whole number from 0 to {most}.")
+    return count
 
 
 def bounded_array(values: Any, shape: tuple[int, ...], name: str, bound: float) -> Floats:

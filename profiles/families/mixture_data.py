@@ -21,14 +21,16 @@ from ..engine.mixture.finding.kinds import HeldOut
 from ..engine.mixture.finding.pilot import MOST_STYLES
 from ..engine.mixture.fitted import FittedMixture
 from ..engine.mixture.forecast import Forecast
-from ..engine.mixture.stopping import Stopping
+from ..engine.mixture.stopping import AIMS, Stopping
 from ..engine.mixture.style import StyleCheck
 from ..engine.mixture.validation import Validation
 from ..engine.scores.normal import Normal
 from ..engine.scores.subscales import Subscales
-from .data import bounded_array
+from .data import bounded_array, read_count, read_record
 
 MOST_PROFILES, MOST_PRIOR, LARGEST_TILT = 20, 1000, 50
+LARGEST_SEED = 2**63 - 1
+FLAWS = {"", "tiny", "twins", "small", "unstable"}
 
 
 def _add_styles(data: Data) -> Data:
@@ -101,7 +103,9 @@ def _read_scores(data: Data, validation: Validation, subscales: Subscales) -> Va
     for j, row in zip(range(count), data["covariance"], strict=True):
         lower[j, : j + 1] = bounded_array(row, (j + 1,), "the covariance", MOST_OPTIONS**2)
     normal = Normal(bounded_array(data["mean"], (count,), "the mean", MOST_OPTIONS), lower + np.tril(lower, -1).T)
-    aims, spread = msgspec.convert(data["aims"], tuple[AimRun, ...]), float(data["spread"])
+    aims, spread = read_record(data["aims"], tuple[AimRun, ...], "aims"), float(data["spread"])
+    if any(run.aim not in AIMS for run in aims):
+        raise ValueError(f"each aim must be one of {AIMS}.")
     lengths = {len(each) for run in aims for each in (run.explained, run.half_widths, run.precise)}
     if np.linalg.eigvalsh(normal.covariance)[0] < 1e-6 or not 0.1 <= spread <= 10 or lengths - {subscales.count}:
         raise ValueError("what it says of scores does not fit its questions.")
@@ -110,14 +114,14 @@ def _read_scores(data: Data, validation: Validation, subscales: Subscales) -> Va
 
 def read_fitted(data: Data, questions: tuple[Question, ...], subscales: Subscales) -> FittedMixture:
     mixture = _read_mixture(data, questions)
-    candidates = msgspec.convert(data["candidates"], tuple[Candidate, ...])
+    candidates = _read_candidates(data["candidates"])
     from_theory = bool(data["from_theory"])
     if not from_theory and mixture.profiles not in [candidate.profiles for candidate in candidates]:
         raise ValueError("its own fit is not among its candidates.")
-    stopping = msgspec.convert({"draws": False} | data["stopping"], Stopping)
+    stopping = read_record({"draws": False} | data["stopping"], Stopping, "stopping")
     predictor = _read_forecast(data["forecast"], mixture) if data["forecast"] and mixture.profiles > 1 else mixture
     dry_run = _read_dry_run(data["dry_run"], mixture) if data["dry_run"] else None
-    validation = Validation(predictor, dry_run, int(data["missing_rows"]))
+    validation = Validation(predictor, dry_run, read_count(data, "missing_rows"))
     stabilities = mixture.profiles if len(data["stability"]) else 0
     return FittedMixture(
         mixture=mixture,
@@ -125,15 +129,28 @@ def read_fitted(data: Data, questions: tuple[Question, ...], subscales: Subscale
         stopping=stopping,
         subscales=subscales,
         candidates=candidates,
-        rows=int(data["rows"]),
-        prior=float(bounded_array(data["prior"], (), "the prior", MOST_PRIOR)),
-        seed=int(data["seed"]),
+        rows=read_count(data, "rows"),
+        prior=_read_prior(data["prior"]),
+        seed=read_count(data, "seed", LARGEST_SEED),
         stability=tuple(bounded_array(data["stability"], (stabilities,), "the stability", 1).tolist()),
-        held_out=msgspec.convert(data["held_out"], HeldOut | None),
+        held_out=read_record(data["held_out"], HeldOut | None, "held_out"),
         is_kind_by_hand=bool(data["kind_by_hand"]),
         style_check=_read_style_check(data["style_check"]) if data["style_check"] else None,
         from_theory=from_theory,
     )
+
+
+def _read_candidates(data: Any) -> tuple[Candidate, ...]:
+    candidates = read_record(data, tuple[Candidate, ...], "candidates")
+    if any(candidate.flaw not in FLAWS for candidate in candidates):
+        raise ValueError(f"a candidate's flaw must be one of {sorted(FLAWS)}.")
+    return candidates
+
+
+def _read_prior(prior: Any) -> float:
+    if not isinstance(prior, int | float) or not 0 <= prior <= MOST_PRIOR:
+        raise ValueError(f"the prior is {prior!r:.20}; it must be a number from 0 to {MOST_PRIOR}.")
+    return float(prior)
 
 
 def _read_style_check(data: Any) -> StyleCheck:
@@ -143,7 +160,7 @@ def _read_style_check(data: Any) -> StyleCheck:
 
 
 def _read_dry_run(data: Any, mixture: Mixture) -> DryRun:
-    run = msgspec.convert(data, DryRun)
+    run = read_record(data, DryRun, "dry_run")
     curves = [np.array(curve, dtype=float) for curve in (run.adaptive_curve, run.fixed_curve, run.random_curve)]
     shares = [run.told_agreement, run.capped, *run.ask_rates, *run.stop_shares, *(s for c in curves for _x, s in c)]
     lengths = len(run.ask_rates), len(run.stop_shares), sum(run.histogram[1:])

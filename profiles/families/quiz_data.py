@@ -13,7 +13,7 @@ from ..engine.quiz.fitted import PREDICTORS, FittedQuiz, QuizEstimates, QuizSett
 from ..engine.quiz.irt import Irt
 from ..engine.quiz.poks import Poks
 from ..engine.quiz.study import Stops
-from .data import bounded_array
+from .data import bounded_array, read_count, read_record
 
 LARGEST = 1000
 
@@ -40,22 +40,22 @@ def write_fitted(fitted: FittedQuiz) -> Data:
 
 
 def read_fitted(data: Data, skills: Mask) -> FittedQuiz:
-    settings, questions = msgspec.convert({"draws": False} | data["settings"], QuizSettings), skills.shape[1]
-    is_sound = settings.variety >= 1 and settings.points(questions) > 0 and data["spread"] > 0
-    if data["predictor"] not in PREDICTORS or not is_sound:
+    settings, questions = read_record({"draws": False} | data["settings"], QuizSettings, "settings"), skills.shape[1]
+    is_sound = settings.variety >= 1 and settings.points(questions) > 0 and 0 < data["spread"] <= LARGEST
+    if data["predictor"] not in PREDICTORS or settings.predictor not in ("", *PREDICTORS) or not is_sound:
         raise ValueError("its predictor, variety, precision or spread is out of range.")
     slopes = bounded_array(data["discrimination"], (questions,), "discrimination", LARGEST)
     irt = Irt(np.abs(slopes), bounded_array(data["intercept"], (questions,), "intercept", LARGEST))
     return FittedQuiz(
         estimates=QuizEstimates(_read_poks(data, questions), _read_ensemble(data, questions), irt),
-        rows=int(data["rows"]),
+        rows=read_count(data, "rows"),
         skills=skills,
         settings=settings,
         predictor=data["predictor"],
         spread=float(data["spread"]),
-        missing_rows=int(data["missing_rows"]),
-        gains=msgspec.convert(data["gains"], dict[str, float]),
-        stops=msgspec.convert(data["stops"], Stops | None),
+        missing_rows=read_count(data, "missing_rows"),
+        gains=read_record(data["gains"], dict[str, float], "gains"),
+        stops=read_record(data["stops"], Stops | None, "stops"),
     )
 
 

@@ -138,7 +138,7 @@ def test_one_whose_worker_died_is_built_again_whole(owner, answered, monkeypatch
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(building, "write_table", dying)
         work()
-    Download.objects.update(heartbeat=timezone.now() - timedelta(minutes=1))
+    Download.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
     sweep()
     work()
     assert fetch(owner, page).read(2) == b"PK"
