@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django_tasks import task
 
 from questionnaires import jobs
@@ -48,12 +49,12 @@ def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
         size += len(content)
         with transaction.atomic():
             jobs.update_ours(ours, size=size)
-            download.pieces.create(claim=download.claim, content=content)
+            download.pieces.create(claim=str(download.claim), content=content)
     jobs.update_ours(ours, is_done=True, progress=1)
 
 
 def read_download(download: Download) -> Iterator[bytes]:
     """A query for each piece, so that a slow connection holds no snapshot of the database open."""
-    pieces = download.pieces.filter(claim=download.claim).order_by("pk")
+    pieces = download.pieces.filter(claim=F("download__claim")).order_by("pk")
     for pk in pieces.values_list("pk", flat=True):
         yield bytes(pieces.get(pk=pk).content)

@@ -13,13 +13,15 @@ from ..reading.files import read_table
 from ..reading.limits import unpacked_size
 from ..reading.tables import Column, Table
 
-# A file that unpacks to less is read while the teacher waits; it takes well under a second.
+# A smaller file is read while the teacher waits; it takes under a second.
 READ_AT_ONCE = 300_000
+# A workbook's XML takes about this many times the bytes of the same cells as CSV.
+MARKUP_RATIO = 10
 LARGEST_SIZE = 2**62  # an archive may claim more than the column holds
 
 
 def store_upload(content: bytes, **fields: Any) -> Upload:
-    size = min(unpacked_size(content), LARGEST_SIZE)
+    size = max(len(content), min(unpacked_size(content) // MARKUP_RATIO, LARGEST_SIZE))
     with transaction.atomic():
         upload = Upload.objects.create(size=size, **fields)
         UploadData.objects.create(upload=upload, content=content)

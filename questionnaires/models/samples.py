@@ -141,7 +141,7 @@ class Upload(Job):
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, null=True, related_name="uploads")
     name = models.CharField(max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
-    size = models.PositiveBigIntegerField()  # unpacked
+    size = models.PositiveBigIntegerField()  # of the file or, if that is more, of what it holds as CSV
     encoding = models.CharField(max_length=20, blank=True)
     separator = models.CharField(max_length=20, blank=True)
     sheet = models.CharField(max_length=255, blank=True)

@@ -164,7 +164,7 @@ def test_a_spreadsheet_of_questions_is_worked_through_before_the_lock_is_taken(o
 
 def test_a_small_archive_that_unpacks_to_much_is_left_to_the_worker(owner):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("content.xml", " " * 400_000)
-    assert len(file.getvalue()) < 1000
+        archive.writestr("content.xml", " " * 4_000_000)
+    assert len(file.getvalue()) < 10_000
     uploads.store_upload(file.getvalue(), owner=owner.user, name="a.ods")
     assert DBTaskResult.objects.get().queue_name == "uploads"
