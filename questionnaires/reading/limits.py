@@ -28,7 +28,16 @@ def unpacked_size(content: bytes) -> int:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return max(len(content), sum(member.file_size for member in archive.infolist()))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return len(content)
+        return max(len(content), _padded_size(content))
+
+
+def _padded_size(content: bytes) -> int:
+    """A text file's short rows are filled up to the header's width."""
+    if content.startswith((b"$FL2", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return 0
+    lines = content[:100_000].splitlines()
+    width = max((line.count(separator) for line in lines for separator in b",;\t|"), default=0)
+    return min(width, MOST_COLUMNS) * max(content.count(b"\n"), content.count(b"\r"))
 
 
 def check_unpacked_size(size: int, most: int) -> None:

@@ -61,9 +61,14 @@ def test_gaps_in_a_workbook_are_no_fault():
         assert read_table(content).lines[-1] == 5003
 
 
-def test_a_file_of_questions_is_limited_by_what_it_unpacks_to():
+@pytest.mark.parametrize(
+    "make",
+    [lambda: ods(1, 1, padding=6 * 2**20), lambda: b"code" + b",x" * 2900 + b"\na" * 13_000],
+    ids=["an archive", "short rows under a wide header"],
+)
+def test_a_file_of_questions_is_limited_by_what_it_unpacks_to(make):
     with pytest.raises(InputError, match="Unpacked, the file is larger than the limit of 5 MB"):
-        read_question_rows(ods(1, 1, padding=6 * 2**20))
+        read_question_rows(make())
 
 
 def picture(mode, size, kind, **options):
