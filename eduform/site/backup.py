@@ -28,6 +28,8 @@ PASSING = {
     "accounts.Invitation",
     "accounts.Posting",
     "django_tasks_database.DBTaskResult",
+    "questionnaires.Download",
+    "questionnaires.DownloadPiece",
     "questionnaires.Strike",
     "questionnaires.Upload",
     "questionnaires.UploadData",
