@@ -7,7 +7,6 @@ later release can bring a copy of it up to date; and restoring it is how a site 
 import os
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -22,6 +21,8 @@ from django.db import connection, connections, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from questionnaires.errors import InputError
+
+from .erasing import scratch_folder
 
 # Every other table is kept. Pending uploads may hold names that must not be, and the rest soon expire.
 PASSING = {
@@ -39,11 +40,12 @@ BATCH = 200
 
 def write_backup(path: Path) -> None:
     """A consistent copy, taken while the site runs. The file appears only when it is whole."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "backup"
-        with _opened(draft, "backup") as target, _snapshot(Path(folder)) as source:
+    with scratch_folder(path.parent) as folder:
+        draft = folder / "backup"
+        with _opened(draft, "backup") as target:
             _migrate(target)
-            _copy(source, target)
+            with _snapshot() as source:
+                _copy(source, target)
             with connections[target].cursor() as cursor:
                 cursor.execute("CREATE TABLE eduform_backup (secret_key TEXT)")
                 cursor.execute("INSERT INTO eduform_backup VALUES (%s)", [settings.SECRET_KEY])
@@ -58,8 +60,8 @@ def restore_backup(path: Path) -> str:
     call_command("migrate", verbosity=0)
     if any(model._default_manager.exists() for model in _kept_models() if model not in MIGRATED):
         raise InputError("This site is not empty. Restore into a new EDUFORM_DATA_DIR or a new database.")
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
-        secret_key = _check(copy := Path(shutil.copyfile(path, Path(folder) / "backup")), path)
+    with scratch_folder(settings.DATA_DIR) as folder:
+        secret_key = _check(copy := Path(shutil.copyfile(path, folder / "backup")), path)
         with _opened(copy, "backup") as source:
             loader = MigrationLoader(connections[source])
             if loader.applied_migrations.keys() - loader.disk_migrations.keys():
@@ -106,15 +108,11 @@ def _copy(source: str, target: str) -> None:
 
 
 @contextmanager
-def _snapshot(folder: Path) -> Iterator[str]:
+def _snapshot() -> Iterator[str]:
     """The alias of the site's database as it is at one moment. Nobody's writing is held up."""
     if connection.vendor == "sqlite":
-        with (
-            closing(sqlite3.connect(connection.settings_dict["NAME"])) as live,
-            closing(sqlite3.connect(folder / "snapshot")) as copy,
-        ):
-            live.backup(copy)
-        with _opened(folder / "snapshot", "snapshot") as alias:
+        # A transaction on the site's own connection would begin by taking the write lock.
+        with _opened(Path(connection.settings_dict["NAME"]), "snapshot") as alias, transaction.atomic(using=alias):
             yield alias
     else:
         with transaction.atomic(), connection.cursor() as cursor:
