@@ -1,9 +1,11 @@
 """Reading the operator's configuration. A value that makes no sense stops start-up."""
 
+import ipaddress
 import os
 import re
 import secrets
 import tempfile
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parseaddr
@@ -12,6 +14,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+WEB_PORTS = {"http": 80, "https": 443}
 MAIL_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
@@ -26,7 +29,7 @@ class MailServer:
 
 
 def read_flag(name: str) -> bool:
-    value = os.environ.get(name, "0")
+    value = os.environ.get(name) or "0"
     if value not in ("0", "1"):
         raise ImproperlyConfigured(f"{name} is {value!r}; it must be 0 or 1.")
     return value == "1"
@@ -40,15 +43,39 @@ def read_count(name: str, default: int) -> int:
 
 
 def read_public_url() -> SplitResult | None:
+    """As a browser spells it, since that is what the Host and Origin headers are compared with."""
     value = os.environ.get("EDUFORM_PUBLIC_URL", "").rstrip("/")
     if not value:
         return None
-    url = urlsplit(value)
-    if url.scheme not in ("http", "https") or not url.hostname or url.path or url.query:
-        raise ImproperlyConfigured(
-            f"EDUFORM_PUBLIC_URL is {value!r}; it must look like https://forms.example.edu, with no path."
-        )
-    return url
+    with suppress(ValueError):
+        url = urlsplit(value)
+        extras = url.path or url.query or url.fragment or "@" in url.netloc
+        if url.scheme in WEB_PORTS and url.hostname and url.port != 0 and not extras:
+            port = "" if url.port in (None, WEB_PORTS[url.scheme]) else f":{url.port}"
+            return url._replace(netloc=spell_host(url.hostname) + port)
+    raise ImproperlyConfigured(
+        f"EDUFORM_PUBLIC_URL is {value!r}; it must look like https://forms.example.edu, with no path."
+    )
+
+
+def spell_host(host: str) -> str:
+    if ":" in host:
+        spelt = f"[{ipaddress.IPv6Address(host).compressed}]"
+    else:
+        # The "idna" codec follows an older standard than browsers do, and turns "ß" into "ss".
+        labels = unicodedata.normalize("NFKC", host).lower().removesuffix(".").split(".")
+        spelt = ".".join(label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels)
+    if not re.fullmatch(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]", spelt):
+        raise ValueError(f"{host!r} is not a host name.")
+    return spelt
+
+
+def read_hsts_reach() -> tuple[bool, bool]:
+    """Whether HSTS covers subdomains, and whether browsers may preload it."""
+    subdomains, preload = read_flag("EDUFORM_HSTS_SUBDOMAINS"), read_flag("EDUFORM_HSTS_PRELOAD")
+    if preload and not subdomains:
+        raise ImproperlyConfigured("EDUFORM_HSTS_PRELOAD needs EDUFORM_HSTS_SUBDOMAINS=1 too: browsers require it.")
+    return subdomains, preload
 
 
 def read_mail_server() -> MailServer | None:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from questionnaires.reading import limits
 from questionnaires.schema import definition
 
 from . import environment
@@ -19,13 +20,17 @@ DEBUG = environment.read_flag("EDUFORM_DEBUG")
 
 _public = environment.read_public_url()
 PUBLIC_URL = _public.geturl() if _public else ""
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public else [])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if _public and _public.hostname:
+    ALLOWED_HOSTS.append(environment.spell_host(_public.hostname))
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public else []
 # The site does not speak TLS itself, so an https address means that a proxy stands before it.
 _https = PUBLIC_URL.startswith("https:")
 BEHIND_PROXY = _https or environment.read_flag("EDUFORM_BEHIND_PROXY")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_HSTS_INCLUDE_SUBDOMAINS, SECURE_HSTS_PRELOAD = environment.read_hsts_reach()
+# These two checks ask for both, which bind other sites and are hard to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
 SECURE_REDIRECT_EXEMPT = [r"^health/$"]
@@ -51,15 +56,18 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "eduform.site.middleware.refuse_oversized",
+    "eduform.site.middleware.answer_students",
+    # Students' pages do not come this far.
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "eduform.accounts.access.SignInMiddleware",
     "eduform.accounts.zones.TimeZoneMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "csp.middleware.CSPMiddleware",
 ]
 
 ROOT_URLCONF = "eduform.site.urls"
@@ -134,6 +142,8 @@ STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestSta
 
 # The import preview posts a few fields for each column of the file.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+# The largest file, and the form around it.
+MOST_REQUEST_BYTES = limits.MOST_BYTES + 10 * 2**20
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

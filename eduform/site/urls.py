@@ -3,9 +3,12 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from .health import check_health
+from .refusals import explain_bad_request
 
 # The admin's own sign-in page would let passwords be guessed unthrottled.
 admin.site.login = RedirectView.as_view(pattern_name="sign_in", query_string=True)  # type: ignore[method-assign, assignment]
+
+handler400 = explain_bad_request
 
 urlpatterns = [
     path("", include("questionnaires.urls")),
