@@ -3,7 +3,6 @@ Run as: python -m benchmarks.answering"""
 
 import gzip
 import re
-import resource
 import subprocess
 import tempfile
 import time
@@ -12,14 +11,16 @@ from urllib.request import Request, urlopen
 
 import numpy as np
 
-from eduform.site.server import listen, web_command
+from eduform.site.server import allow_many_connections, listen, web_command
 
 from .common import judged, print_table
-from .crowd import Crowd
+from .crowd import Crowd, stalled_connections
 from .site import running, seed, shell, site_environment
 
 BUSY_STUDENTS, BUSY_SECONDS, TURNS = 16, 5, 3
 CLASS, THINKING, CLASS_SECONDS = 1000, (5, 10), 30
+# The server drops stalled connections after 30 s, so this measurement ends sooner.
+STALLED, STUDENTS_BESIDE, STALLED_SECONDS = 500, 100, 15
 LONG_FIT = """
 from profiles import jobs
 from profiles.families.protocol import FitOptions
@@ -34,6 +35,16 @@ def rate(port: int, path: str) -> float:
 
 def classroom(port: int, path: str) -> tuple[float, float, int]:
     (crowd := Crowd([port], path, THINKING)).run(CLASS, CLASS_SECONDS)
+    return summarise(crowd)
+
+
+def beside_stalled(port: int, path: str) -> tuple[float, float, int]:
+    with stalled_connections(port, path, STALLED):
+        (crowd := Crowd([port], path, (1, 3))).run(STUDENTS_BESIDE, STALLED_SECONDS)
+    return summarise(crowd)
+
+
+def summarise(crowd: Crowd) -> tuple[float, float, int]:
     return 1000 * float(np.median(crowd.waits)), 1000 * float(np.percentile(crowd.waits, 95)), crowd.errors
 
 
@@ -49,16 +60,18 @@ def first_page_bytes(address: str, path: str) -> int:
 
 
 def main() -> None:
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    allow_many_connections()
     with tempfile.TemporaryDirectory() as name, listen("127.0.0.1", 0) as listener:
         folder, bare_port = Path(name) / "site", listener.getsockname()[1]
         path, line = seed(folder), web_command(listener, "benchmarks.bare")
-        bare = subprocess.Popen(line, env=site_environment(Path(name) / "bare"), pass_fds=[listener.fileno()])
+        variables = site_environment(Path(name) / "bare")
+        bare = subprocess.Popen(line, env=variables, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
         try:
             with running(folder, "serve") as site:
                 size = first_page_bytes(site.address, path)
                 rates = [(rate(bare_port, "/page/"), rate(site.port, path)) for _ in range(TURNS)]
                 quiet = classroom(site.port, path)
+                stalled = beside_stalled(site.port, path)
                 shell(folder, LONG_FIT)
                 time.sleep(1)
                 fitting = classroom(site.port, path)
@@ -75,6 +88,10 @@ def main() -> None:
         [
             "The same, during a fit",
             judged(waits.format(*fitting), fitting[0] < 2 * quiet[0] and fitting[1] < 2 * quiet[1]),
+        ],
+        [
+            f"{STUDENTS_BESIDE} students beside {STALLED} stalled connections",
+            judged(waits.format(*stalled), stalled[1] < 100 and not stalled[2]),
         ],
         ["The first page with its assets, compressed", judged(f"{size / 1000:.0f} KB", size < 40_000)],
     ]

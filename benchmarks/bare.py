@@ -9,6 +9,7 @@ from django.template import Context, Engine
 from django.urls import path
 
 from eduform.site import settings as site
+from eduform.site.buffering import BufferedApplication
 
 settings.configure(
     SECRET_KEY=site.SECRET_KEY,
@@ -52,4 +53,4 @@ with connection.schema_editor() as editor:
     editor.create_model(Answer)
 connection.close()
 urlpatterns = [path("page/", page)]
-application = get_wsgi_application()
+application = BufferedApplication(get_wsgi_application(), most_bytes=site.MOST_REQUEST_BYTES)

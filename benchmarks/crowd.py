@@ -4,8 +4,10 @@ import asyncio
 import random
 import re
 import secrets
+import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
@@ -18,6 +20,28 @@ ACTION, LOCATION, LENGTH = (
     re.compile(r"Content-Length: (\d+)"),
 )
 RETRY_SECONDS, TIMEOUT = 0.2, 30
+
+
+@contextmanager
+def stalled_connections(port: int, path: str, count: int) -> Iterator[None]:
+    """In equal shares: silent, half-way through the headers, half-way through the body, and never reading."""
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+    beginnings = [
+        "",
+        head,
+        f"{head}Content-Length: 100\r\n\r\nname=",
+        "GET /static/admin/js/vendor/jquery/jquery.js HTTP/1.1\r\nHost: localhost\r\n\r\n",
+    ]
+    with ExitStack() as stack:
+        for number in range(count):
+            client = stack.enter_context(socket.socket())
+            # A phone's window, and a network's packets: on loopback the system would take the whole reply at once.
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            with suppress(OSError):
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1400)
+            client.connect(("127.0.0.1", port))
+            client.sendall(beginnings[number % len(beginnings)].encode())
+        yield
 
 
 @dataclass
@@ -60,7 +84,7 @@ class Student:
             form = {f"q-{code}": choice for code, choice in choices.items()}
             form |= {"revision": revision[1], "shown": "0", "action": "next" if choices else "leave"}
             if crowd.thinking[1]:
-                self.hang_up()  # No server keeps an idle connection for this long.
+                self.hang_up()  # The harder case for the server: a new connection for each page.
                 await asyncio.sleep(random.uniform(*crowd.thinking))
             started = time.perf_counter()
             page = await self.request(ACTION.findall(page)[0], form)
