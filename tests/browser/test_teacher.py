@@ -137,7 +137,12 @@ def test_a_quiz_from_both_sides(site, new_page):
             press(student, "Next")
         check_page(student)
         expect(student.get_by_role("heading", name="Predicted score")).to_have_count(int(name == "For practice"))
+    student.get_by_role("button", name="Next").click()
+    expect(student.get_by_role("alert")).to_contain_text("left a question blank")
+    check_page(student)
+    press(student, "Next")
     while student.locator("[name=revision]").count():
+        choose(student, lambda code: "1")
         press(student, re.compile("^(Next|Finish)$"))
     expect(student.get_by_role("heading", name="Predicted score")).to_be_visible()
     check_page(student)
