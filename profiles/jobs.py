@@ -1,23 +1,19 @@
 """The life of a fit job: start, run, cancel, and recovery after its worker died."""
 
 import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
 from typing import Any
 
 import msgspec
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_tasks import task
 
 from questionnaires.errors import InputError
+from questionnaires.jobs import MOST_RUNS, STALLED_AFTER, ClaimLost, heartbeat
 from questionnaires.models import Questionnaire
 
 from . import fitting
-from .engine.core.arrays import Progress
 from .families.protocol import FitOptions
 from .models import Fit, FitAction, FitQuerySet, FitStatus, StoredModel
 from .training import usable_attempts
@@ -25,13 +21,6 @@ from .training import usable_attempts
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_BEATS = 0.5
-STALLED_AFTER = timedelta(seconds=25)
-# A job that has killed this many workers would kill the next one too.
-MOST_RUNS = 3
-
-
-class Abandoned(Exception):
-    """The job was cancelled, or another worker has taken it."""
 
 
 def start_fit(questionnaire: Questionnaire, options: FitOptions, *, part: str = "", with_attempts: bool = False) -> Fit:
@@ -129,11 +118,11 @@ def run_fit(fit_id: int) -> None:
         return
     ours = Fit.objects.filter(pk=fit_id, status=FitStatus.RUNNING, run=fit.run + 1)
     try:
-        with _heartbeat(ours) as progress:
+        with heartbeat(ours, SECONDS_BETWEEN_BEATS) as progress:
             outcome = fitting.compute(fit, progress)
         _store(fit, ours, outcome)
         logger.info("Fit %s is done.", fit_id)
-    except Abandoned:
+    except ClaimLost:
         logger.info("Fit %s was abandoned.", fit_id)
     except InputError as error:
         ours.update(status=FitStatus.FAILED, error=str(error))
@@ -144,36 +133,8 @@ def run_fit(fit_id: int) -> None:
         ours.update(status=FitStatus.FAILED, error=_("Something went wrong. The site’s log has the details."))
 
 
-@contextmanager
-def _heartbeat(ours: FitQuerySet) -> Iterator[Progress]:
-    """A thread reports the progress, so that a long step of the search is not taken for a dead worker."""
-    done, lost, shares = threading.Event(), threading.Event(), [0.0]
-
-    def beat() -> None:
-        while not done.wait(SECONDS_BETWEEN_BEATS):
-            try:
-                if not ours.update(progress=shares[0], heartbeat=timezone.now()):
-                    lost.set()
-            except DatabaseError:
-                connection.close()
-        connection.close()
-
-    def progress(share: float) -> None:
-        shares[0] = float(share)
-        if lost.is_set():
-            raise Abandoned
-
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield progress
-    finally:
-        done.set()
-        thread.join()
-
-
 @transaction.atomic
 def _store(fit: Fit, ours: FitQuerySet, outcome: fitting.Outcome) -> None:
     if not ours.update(status=FitStatus.DONE, progress=1):
-        raise Abandoned
+        raise ClaimLost
     fitting.store(fit, outcome)

@@ -47,7 +47,7 @@ def run_job(same: Jobs, work: Callable[[Any, Jobs, Report], None]) -> None:
         return
     name = f"{type(job).__name__} {job.pk}"
     try:
-        with _heartbeat(ours) as report:
+        with heartbeat(ours, SECONDS_BETWEEN_BEATS) as report:
             work(job, ours, report)
     except ClaimLost:
         logger.info("%s was abandoned.", name)
@@ -77,12 +77,12 @@ def requeue_stalled(jobs: Jobs, enqueue: Callable[[int], object], *, after: time
 
 
 @contextmanager
-def _heartbeat(ours: Jobs) -> Iterator[Report]:
+def heartbeat(ours: Jobs, seconds: float) -> Iterator[Report]:
     """A thread reports the progress, so that a long step is not taken for a dead worker."""
     done, lost, shares = threading.Event(), threading.Event(), [0.0]
 
     def beat() -> None:
-        while not done.wait(SECONDS_BETWEEN_BEATS):
+        while not done.wait(seconds):
             try:
                 update_ours(ours, progress=shares[0])
             except ClaimLost:

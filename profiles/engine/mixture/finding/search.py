@@ -129,7 +129,7 @@ class _Table:
                 fit = self.search_further(fit.candidate.profiles)
                 self.stability(fit.found.mixture)
                 row = self.fits[fit.candidate.profiles].candidate
-                if row.is_usable if keep_unstable else not row.flaw:
+                if not row.flaw or (keep_unstable and row.is_usable):
                     return fit
         return self.fits[min(self.fits)]
 
