@@ -3,16 +3,18 @@
 An outsider gets 404, so that they learn nothing; a reader who tries to change something gets 403.
 """
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from .models import Questionnaire, Role, Upload
+from .models import Questionnaire, Role, Round, Share, Upload
 
 Belonging = TypeVar("Belonging", bound=models.Model)
+Right = Callable[[HttpRequest, Questionnaire], bool]
 
 
 def user_id(request: HttpRequest) -> int:
@@ -21,29 +23,62 @@ def user_id(request: HttpRequest) -> int:
     return request.user.pk
 
 
-def may_edit(request: HttpRequest, questionnaire: Questionnaire) -> bool:
+def _find_share(request: HttpRequest, questionnaire: Questionnaire) -> Share | None:
+    """None for the owner."""
     if questionnaire.owner_id == user_id(request):
-        return True
-    return questionnaire.shares.filter(user_id=user_id(request), role=Role.EDITOR).exists()
+        return None
+    return get_object_or_404(questionnaire.shares, user_id=user_id(request))
 
 
-def get_questionnaire(request: HttpRequest, pk: int, *, edit: bool = False, own: bool = False) -> Questionnaire:
+def may_edit(request: HttpRequest, questionnaire: Questionnaire) -> bool:
+    """What an editor changes bears on everyone's students, so this is not for one who has only some."""
+    share = _find_share(request, questionnaire)
+    return share is None or (share.role == Role.EDITOR and not (share.limits_groups or share.limits_rounds))
+
+
+def may_run(request: HttpRequest, questionnaire: Questionnaire) -> bool:
+    """Whether they may open, close and change the rounds that they see."""
+    share = _find_share(request, questionnaire)
+    return share is None or (share.role == Role.EDITOR and not share.limits_groups)
+
+
+def may_admit(request: HttpRequest, questionnaire: Questionnaire) -> bool:
+    """Whether they may have the codes and links of the students whom they see, and send them."""
+    share = _find_share(request, questionnaire)
+    return share is None or share.role == Role.EDITOR
+
+
+def get_questionnaire(
+    request: HttpRequest, pk: int, *, edit: bool = False, own: bool = False, scoped: bool = False
+) -> Questionnaire:
+    """With `scoped`, the caller promises to keep to its `scope`. Without, whoever has a limited one is refused."""
     questionnaire = get_object_or_404(Questionnaire.objects.visible_to(user_id(request)), pk=pk)
-    is_editor = may_edit(request, questionnaire)
-    if (edit and not is_editor) or (own and questionnaire.owner_id != user_id(request)):
-        raise PermissionDenied
-    if not is_editor:
-        questionnaire.hides_draft = True
+    if share := _find_share(request, questionnaire):
+        questionnaire.scope = share.scope
+        questionnaire.hides_draft = share.role != Role.EDITOR or questionnaire.scope.is_limited
+        if own or (edit and questionnaire.hides_draft) or (questionnaire.scope.is_limited and not scoped):
+            raise PermissionDenied
     return questionnaire
 
 
 def get_belonging(
     request: HttpRequest, objects: models.QuerySet[Belonging], pk: int | str, *, edit: bool = False, own: bool = False
 ) -> Belonging:
-    """A round, a fit or anything else that has a `questionnaire`."""
+    """A sample, a fit or anything else that has a `questionnaire`, and is made of everyone's students."""
     found = get_object_or_404(objects, pk=pk)
     found.questionnaire = get_questionnaire(request, found.questionnaire_id, edit=edit, own=own)  # type: ignore[attr-defined]
     return found
+
+
+def get_round(request: HttpRequest, pk: int, *, needs: Right | None = None) -> Round:
+    """With its scope. A round outside that is hidden."""
+    round_ = get_object_or_404(Round, pk=pk)
+    round_.questionnaire = questionnaire = get_questionnaire(request, round_.questionnaire_id, scoped=True)
+    if questionnaire.scope.is_limited and not questionnaire.rounds_in_scope.filter(pk=pk).exists():
+        raise Http404
+    if needs and not needs(request, questionnaire):
+        raise PermissionDenied
+    return round_
 
 
 def get_upload(request: HttpRequest, pk: int) -> Upload:

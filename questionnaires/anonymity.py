@@ -5,15 +5,19 @@ good, the latest five wait, so that the last release is not small either.
 """
 
 from datetime import UTC, datetime
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Count, F, Max, Q, Value
+from django.db.models.functions import Coalesce, NullIf
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from .models import Attempt, Round, Tabulation, Writing
 from .models.attempts import AttemptQuerySet
 from .schema.anonymising import SMALLEST_GROUP, keep_as_shown, make_safe
+from .schema.definition import Definition
+from .schema.dividing import divide_safely
 from .tabulating import BATCH, derive
 
 # The date of what was shown before there were releases.
@@ -21,18 +25,32 @@ BEFORE_RELEASES = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def released(round_: Round) -> AttemptQuerySet:
-    """The attempts whose answers may be seen. Read them by `shown`, or by their tabulations."""
+    """The attempts whose answers may be seen, within the round's scope, each with its `shown_group` and
+    `shown_language`. Read them by `shown`, or by their tabulations."""
     if round_.named:
-        return round_.attempts.begun()
-    if round_.sealed or not (round_.uses_codes or asks_backgrounds(round_)):
+        attempts, group, language = round_.attempts.begun(), "group", "language"
+    else:
+        attempts, group, language = _in_releases(round_), "safe_group", "safe_language"
+    # Rows from before there were translations have no language, and were all in the questionnaire's own.
+    is_plain = round_.named or len(round_.definition.languages) == 1
+    unsaid = Value(round_.definition.language if is_plain else "")
+    shown: dict[str, Any] = {"shown_group": F(group), "shown_language": Coalesce(NullIf(language, Value("")), unsaid)}
+    return attempts.filter(round_.scope.of_groups(group)).annotate(**shown)
+
+
+def _in_releases(round_: Round) -> AttemptQuerySet:
+    if round_.sealed or not (round_.has_class_list or asks_backgrounds(round_)):
         release(round_)
     latest = _make_safe(round_)
     return round_.attempts.filter(released_at__lte=latest) if latest else round_.attempts.none()
 
 
 def asks_backgrounds(round_: Round) -> bool:
-    """Few of them are common in a small release, so the teacher decides when to have one."""
-    return any(question.background and question.stays_in_row for question in round_.definition.questions)
+    """Few of them are common in a small release, so the teacher decides when to have one. Group and language
+    are backgrounds too."""
+    definition = round_.definition
+    is_asked = any(question.background and question.stays_in_row for question in definition.questions)
+    return is_asked or len(definition.languages) > 1 or round_.groups.count() > 1
 
 
 def held(round_: Round) -> AttemptQuerySet:
@@ -42,7 +60,7 @@ def held(round_: Round) -> AttemptQuerySet:
 def count_due(round_: Round) -> dict[str, int]:
     """By plan, how many could be released now. With a class list the teacher sees who starts when, so none can be
     until the end."""
-    if round_.uses_codes and not round_.sealed:
+    if round_.has_class_list and not round_.sealed:
         return {}
     waiting = 0 if round_.sealed else SMALLEST_GROUP
     return {plan: count - waiting for plan, count in _count_held(round_).items() if count - waiting >= SMALLEST_GROUP}
@@ -88,17 +106,27 @@ def _make_safe(round_: Round) -> datetime | None:
 
 
 def _store_safe(round_: Round, attempts: list[Attempt]) -> None:
-    protect = keep_as_shown if attempts[0].released_at == BEFORE_RELEASES else make_safe
-    for attempt, state in zip(attempts, protect(round_.definition, [each.state for each in attempts]), strict=True):
-        attempt.safe_state = state
+    _protect(round_.definition, attempts)
     for start in range(0, len(attempts), BATCH):
         batch = attempts[start : start + BATCH]
         derived = derive(round_, [attempt for attempt in batch if attempt.finished_at])
         with transaction.atomic():
-            Attempt.objects.bulk_update(batch, ["safe_state"])
+            Attempt.objects.bulk_update(batch, ["safe_state", "safe_group", "safe_language"])
             Tabulation.objects.filter(attempt__in=batch).delete()
             Writing.objects.filter(attempt__in=batch).delete()
             derived.store()
+
+
+def _protect(definition: Definition, attempts: list[Attempt]) -> None:
+    """The group divides a release first, then the language. Each piece is then made safe as if it were all."""
+    protect = keep_as_shown if attempts[0].released_at == BEFORE_RELEASES else make_safe
+    # Teachers see the beginning of an id, and the order that it gives, but never its end.
+    shuffled = sorted(attempts, key=lambda each: each.pk[::-1])
+    for group_id, of_group in divide_safely(shuffled, lambda each: each.group_id):
+        for language, alike in divide_safely(of_group, lambda each: each.language or definition.language):
+            alike.sort(key=lambda each: each.pk)
+            for attempt, state in zip(alike, protect(definition, [each.state for each in alike]), strict=True):
+                attempt.safe_state, attempt.safe_group_id, attempt.safe_language = state, group_id, language or ""
 
 
 def smallest_group(round_: Round) -> int:
@@ -114,9 +142,9 @@ def explain_holding(round_: Round) -> str:
     """Why the answers that are not in a release wait."""
     if round_.sealed:
         return _("Fewer than five are left who were asked in the same way, so their answers stay hidden.")
-    if round_.uses_codes:
+    if round_.has_class_list:
         return _(
-            "You can see who has used their code, so watching the answers arrive would tell you whose they are. "
+            "You can see who has answered, so watching the answers arrive would tell you whose they are. "
             "They appear once you close the round for good."
         )
     if asks_backgrounds(round_):

@@ -20,6 +20,11 @@ def make_key() -> str:
     return secrets.token_hex(16)
 
 
+def make_pseudonym() -> str:
+    """The letter keeps a spreadsheet from reading it as a number."""
+    return "p" + get_random_string(11, ALPHABET)
+
+
 def to_resume_code(token: str, key: str) -> str:
     """An attempt's address stays in a browser's history, so its resume code must not follow from it without the
     key. This is a Feistel network over the two halves, which `to_token` runs backwards."""

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from .answering import preview
+from .answering import arriving, preview
 from .answering import views as answering
 from .authoring import advice, editor, question_views
 from .authoring import publish_views as publishing
 from .authoring import views as authoring
 from .importing import bank_views, column_views
 from .importing import views as importing
+from .running import seat_views
 from .running import views as running
 from .schema.definition import PartKind
 
@@ -17,8 +18,11 @@ urlpatterns = [
     path("a/<slug:token>/seen/", answering.note_result_seen, name="note_result_seen"),
     path("a/<slug:token>/report/<slug:ticket>/", answering.show_report, name="show_report"),
     path("images/<slug:digest>/", answering.show_image, name="show_image"),
-    path("r/<slug:slug>/", answering.welcome, name="welcome"),
-    path("r/<path:typed>", answering.mend_link, name="mend_link"),
+    path("r/<slug:slug>/", arriving.welcome, name="welcome"),
+    path("r/<slug:slug>/g/<slug:group>/", arriving.welcome_group, name="welcome_group"),
+    path("r/<slug:slug>/p/<slug:key>/", arriving.welcome_person, name="welcome_person"),
+    path("r/<slug:slug>/l/<str:ticket>/", arriving.welcome_launched, name="welcome_launched"),
+    path("r/<path:typed>", arriving.mend_link, name="mend_link"),
     path("import/", importing.upload_file, name="upload_file"),
     path("import/<int:pk>/", importing.preview_upload, name="preview_upload"),
     path("import/<int:pk>/columns/<int:number>/", column_views.correct_column, name="correct_column"),
@@ -59,6 +63,6 @@ urlpatterns = [
     path("rounds/<int:pk>/delete-attempt/", running.delete_attempt, name="delete_attempt"),
     path("rounds/<int:pk>/projector/", running.project_round, name="project_round"),
     path("rounds/<int:pk>/counts/", running.show_counts, name="show_counts"),
-    path("rounds/<int:pk>/class-list/", running.list_seats, name="list_seats"),
-    path("rounds/<int:pk>/codes/", running.print_codes, name="print_codes"),
+    path("rounds/<int:pk>/class-list/", seat_views.list_seats, name="list_seats"),
+    path("rounds/<int:pk>/codes/", seat_views.print_codes, name="print_codes"),
 ]

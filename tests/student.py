@@ -61,13 +61,14 @@ class Page(HTMLParser):
 
 
 class Student:
-    def __init__(self, round_=None, client=None, **entry):
+    def __init__(self, round_=None, client=None, by=None, **entry):
+        """`by` is the link that they come by, if it is not the round's own."""
         self.client = client or Client(enforce_csrf_checks=True)
         self.given = {}
         if round_:
-            self.welcome = self.get(round_.student_path)
+            self.welcome = self.get(by or round_.student_path)
             self.entry = {"nonce": self.welcome.fields["nonce"], "name": "Ada Example"} | entry
-            self.attempt_address = self.post(round_.student_path, self.entry).address.removesuffix("1/1/")
+            self.attempt_address = self.post(by or round_.student_path, self.entry).address.removesuffix("1/1/")
 
     def get(self, address):
         return self._arrive(self.client.get(address), address)

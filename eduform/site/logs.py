@@ -1,4 +1,4 @@
-"""The address of an attempt, an invitation, set-up or a reset is a credential, so it stays out of every log."""
+"""The address of an attempt, a student's own link, an invitation, set-up or a reset is a credential: no log has it."""
 
 import logging
 import re
@@ -6,7 +6,7 @@ import re
 from gunicorn.config import Config
 from gunicorn.glogging import Logger
 
-SECRET_ADDRESS = re.compile(r"/(a|join|set-up|reset)/[\w-]+")
+SECRET_ADDRESS = re.compile(r"/(a|p|l|join|set-up|reset)/[\w:%-]+")
 
 
 class RedactingFormatter(logging.Formatter):

@@ -11,11 +11,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from profiles.catalogue import Catalogue
+from questionnaires.access import get_round
 from questionnaires.anonymity import asks_backgrounds, count_due, explain_holding, held, reason_to_withhold, released
 from questionnaires.models import Round, Sample
 from questionnaires.running.counts import count_attempts
 from questionnaires.running.links import student_link
-from questionnaires.running.views import get_round, render_round
+from questionnaires.running.views import render_round
 from questionnaires.schema.definition import Part, Question
 from questionnaires.schema.kinds import TEXT
 from questionnaires.tabulating import catch_up, load_tabulated

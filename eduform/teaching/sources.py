@@ -9,10 +9,10 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from questionnaires.access import get_belonging, may_edit
+from questionnaires.access import get_belonging, get_round, may_edit
 from questionnaires.anonymity import reason_to_withhold, smallest_group
 from questionnaires.models import Round, Sample
-from questionnaires.running.views import get_round, render_round
+from questionnaires.running.views import render_round
 
 View = Callable[..., HttpResponse]
 

@@ -9,12 +9,15 @@ from csp.decorators import csp_replace
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, InterfaceError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
+
+from ..schema.attempts import Place
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +69,14 @@ def render_student(request: HttpRequest, name: str, context: dict[str, Any], sta
     template = f"answering/{name}.html{'#main' if wants_fragment(request) else ''}"
     # The header lets the page's script tell this reply from that of a proxy or a captive portal.
     return HttpResponse(render_to_string(template, context), status=status, headers={"X-Eduform": "page"})
+
+
+def see_other(address: str) -> HttpResponse:
+    return HttpResponseRedirect(address, status=303)
+
+
+def page_address(token: str, place: Place) -> str:
+    return reverse("answer", args=[token, place.part + 1, place.page + 1])
 
 
 def wants_fragment(request: HttpRequest) -> bool:

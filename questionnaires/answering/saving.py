@@ -11,6 +11,7 @@ from ..models import Attempt, Round
 from ..schema.attempts import write_state
 from ..tabulating import derive
 from .journey import Journey, Submission
+from .seating import finish_seat
 
 # A repeat of the finishing POST gets the result until a browser has shown it, or for this long. No GET ever does.
 RESULT_RETRY = timedelta(minutes=30)
@@ -30,7 +31,7 @@ def find_attempt(token: str) -> Attempt | None:
     return None
 
 
-def save_page(journey: Journey, submission: Submission, *, fingerprint: str) -> bool:
+def save_page(journey: Journey, submission: Submission, *, token: str, fingerprint: str) -> bool:
     """Apply the page and commit it. False, with nothing saved, if another request came first."""
     attempt = journey.attempt
     journey.submit(submission)
@@ -42,6 +43,7 @@ def save_page(journey: Journey, submission: Submission, *, fingerprint: str) -> 
     with transaction.atomic():
         if saved := _update(attempt):
             derived.store()
+            finish_seat(attempt, token)
     return saved
 
 

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from ..anonymity import lock_round
 from ..codes import ALPHABET, TOKEN_LENGTH, read_code, spell_number, to_token
 from ..errors import InputError, Throttled
-from ..models import Attempt, Round, Seat
+from ..models import Attempt, Group, Round, Seat
 from ..schema.attempts import Place
 from ..throttling import Allowance
+from . import seating
 from .journey import Journey
 from .saving import digest, find_attempt, issue_ticket
 
@@ -30,6 +31,21 @@ class Entry:
     nonce: str
     code: str = ""
     name: str = ""
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What the address that a student came by says of them."""
+
+    group: Group | None = None  # by a group's link
+    seat: Seat | None = None  # by a personal link or a launch
+    is_launch: bool = False
+    language: str = ""  # the roster's or the LMS's, which the questionnaire may not have
+
+    def leads_back(self, round_: Round) -> bool:
+        """To an attempt that is under way. Teachers have the personal links, so those open no anonymous one."""
+        return self.seat is not None and (round_.named or self.is_launch)
 
 
 class PromiseChanged(InputError):
@@ -37,35 +53,44 @@ class PromiseChanged(InputError):
         super().__init__(_("Your teacher has changed the terms since you opened this page. Read them again."))
 
 
-def start_attempt(round_: Round, entry: Entry, address: str) -> tuple[str, Place]:
+def start_attempt(round_: Round, entry: Entry, arrival: Arrival, address: str) -> tuple[str, Place]:
     """The token of a new attempt, or of the one that this very entry has just started, and where it stands."""
-    seat = _find_seat(round_, entry.code, address) if round_.uses_codes else None
-    secret = f"{round_.pk}:{entry.nonce}:{read_code(entry.code)}:{entry.name}"
+    seat = arrival.seat or (_find_seat(round_, entry.code, address) if round_.has_class_list else None)
+    secret = f"{round_.pk}:{entry.nonce}:{seat.key if seat else ''}:{read_code(entry.code)}:{entry.name}"
     random = int(salted_hmac("attempt", secret, algorithm="sha256").hexdigest(), 16)
     token = spell_number(random, TOKEN_LENGTH)
-    if seat is None and _is_full(round_) and find_attempt(token) is None:
+    if seat and arrival.leads_back(round_):
+        seating.give_way_back(seat)
+        token = seating.token_of(seat) if seat.way_back else token
+    if (seat is None or seat.used) and _is_full(round_) and find_attempt(token) is None:
         raise InputError(_("This round has as many attempts as it can take. Tell your teacher."))
-    attempt = Attempt(id=digest(token), round=round_)
-    if round_.named:
-        attempt.participant = seat.participant if seat else None
-        attempt.name = seat.participant.name if seat else entry.name
+    attempt = _new_attempt(round_, token, entry, seat, arrival.group)
     Journey(attempt).begin(in_full=(random >> 128) % 100 < round_.full_form_percent)
     with transaction.atomic():
         if lock_round(round_).promise != round_.promise:
             raise PromiseChanged
-        return token, _admit(attempt, seat).state.place
+        return token, _admit(attempt, seat, arrival).state.place
 
 
-def _admit(attempt: Attempt, seat: Seat | None) -> Attempt:
+def _new_attempt(round_: Round, token: str, entry: Entry, seat: Seat | None, group: Group | None) -> Attempt:
+    attempt = Attempt(id=digest(token), round=round_, language=entry.language)
+    attempt.group_id = seat.group_id if seat else group.pk if group else None
+    if round_.named:
+        attempt.participant = seat.participant if seat else None
+        attempt.name = seat.participant.name if seat else entry.name
+    elif seat:
+        attempt.receipt = seating.cipher_seat(seat.pk, token)
+    return attempt
+
+
+def _admit(attempt: Attempt, seat: Seat | None, arrival: Arrival) -> Attempt:
     """A form that is sent again may be the next student's on a shared computer, so it is a repeat only until a
     page is saved."""
     started = Attempt.objects.filter(pk=attempt.pk).first()
-    if started and (started.revision == 0 or started.last_post == TAKEN_OVER):
+    if started and (started.revision == 0 or started.last_post == TAKEN_OVER or arrival.leads_back(attempt.round)):
         return started
-    if seat and not Seat.objects.filter(pk=seat.pk, code=seat.code, used=False).update(used=True):
-        raise InputError(
-            _("This code has been used. To go on, use your resume code or ask your teacher for a new code.")
-        )
+    if seat:
+        _take_seat(seat, is_typed=arrival.seat is None)
     if started:
         raise InputError(_("Someone has started from this page already. Press Start to begin afresh."))
     own = attempt.round.attempts.filter(participant=attempt.participant)
@@ -73,6 +98,17 @@ def _admit(attempt: Attempt, seat: Seat | None) -> Attempt:
         return _take_over(earlier, attempt.pk)
     attempt.save(force_insert=True)
     return attempt
+
+
+def _take_seat(seat: Seat, *, is_typed: bool) -> None:
+    """A slip of paper is easily found by another, so its code works once. A link works until they have finished."""
+    same = Seat.objects.filter(pk=seat.pk)
+    if is_typed and not same.filter(code=seat.code, used=False).update(used=True):
+        raise InputError(
+            _("This code has been used. To go on, use your resume code or ask your teacher for a new code.")
+        )
+    if not same.filter(finished=False).update(used=True):
+        raise InputError(_("You have finished already."))
 
 
 def _take_over(earlier: Attempt, new_id: str) -> Attempt:

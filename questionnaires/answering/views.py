@@ -3,65 +3,21 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import translation
 from django.views.decorators.http import require_POST, require_safe
 
-from ..codes import in_groups, read_code, to_resume_code
-from ..errors import InputError, Throttled
-from ..models import Image, Round
+from ..codes import in_groups, to_resume_code
+from ..models import Image
 from ..schema.attempts import Place
-from ..throttling import client_address
-from . import saving, starting
+from . import saving
 from .forms import PageForm
 from .journey import Journey
 from .pages import page_context
-from .rendering import read_posted, render_student, student_view, wants_fragment
+from .rendering import page_address, read_posted, render_student, see_other, student_view, wants_fragment
 from .report import report_context
-from .welcome import EntryForm, welcome_context
-
-
-@student_view
-def welcome(request: HttpRequest, slug: str) -> HttpResponse:
-    return _show_welcome(request, slug)
-
-
-def _show_welcome(request: HttpRequest, slug: str) -> HttpResponse:
-    round_ = get_object_or_404(Round, slug=slug.lower())
-    translation.activate(round_.definition.language)
-    context: dict[str, Any] = {"definition": round_.definition, "round": round_}
-    if "resume" in request.POST:
-        try:
-            return _see_other(starting.resume_attempt(round_, request.POST["resume"]))
-        except InputError as error:
-            context |= {"resume_error": str(error), "typed": request.POST["resume"]}
-    if not round_.is_open:
-        with timezone.override(round_.time_zone):
-            return render_student(request, "closed", context, status=403)
-    status = 200
-    form = EntryForm(request.POST if "nonce" in request.POST else None, round_=round_)
-    if form.is_valid():
-        try:
-            token, place = starting.start_attempt(round_, form.entry, client_address(request))
-            return _see_other(_address(token, place))
-        except starting.PromiseChanged:
-            return _show_welcome(request, slug)  # Under the new terms, the form says that they have changed.
-        except InputError as error:
-            form.add_error("code" if round_.uses_codes else None, str(error))
-            status = 429 if isinstance(error, Throttled) else 200
-    if form.is_bound:
-        form.renew()
-    return render_student(
-        request, "welcome", context | {"form": form} | welcome_context(round_, round_.definition), status
-    )
-
-
-@student_view
-def mend_link(request: HttpRequest, typed: str) -> HttpResponse:
-    """A link at the end of a sentence often takes the full stop with it."""
-    return _see_other(get_object_or_404(Round, slug=read_code(typed)).student_path)
+from .seating import FinishedElsewhere
 
 
 @student_view
@@ -75,7 +31,7 @@ def answer(request: HttpRequest, token: str, part: int = 0, page: int = 0) -> Ht
     if not journey.attempt.round.takes_answers:
         return _show(request, "closed", journey, {"under_way": True}, status=403)
     if not journey.has(place):
-        return _see_other(_address(token, journey.place))
+        return see_other(page_address(token, journey.place))
     return _show_page(request, token, journey, place)
 
 
@@ -83,7 +39,7 @@ def answer(request: HttpRequest, token: str, part: int = 0, page: int = 0) -> Ht
 @require_POST
 def close_result(request: HttpRequest, token: str) -> HttpResponse:
     saving.forget_last_post(_load(token).attempt)
-    return _see_other(reverse("resume", args=[token]))
+    return see_other(reverse("resume", args=[token]))
 
 
 @student_view
@@ -98,7 +54,7 @@ def show_report(request: HttpRequest, token: str, ticket: str) -> HttpResponse:
     journey = _load(token)
     if saving.spend_ticket(journey.attempt, ticket):
         return _show_report(request, token, journey, is_reopened=True)
-    return _see_other(reverse("resume", args=[token]))
+    return see_other(reverse("resume", args=[token]))
 
 
 def _show_report(request: HttpRequest, token: str, journey: Journey, **circumstances: bool) -> HttpResponse:
@@ -135,7 +91,11 @@ def _receive(request: HttpRequest, token: str, journey: Journey, form: PageForm)
         return _show_page(request, token, journey, form.place, form, refusal="stale", status=409)
     if form.errors or form.unconfirmed_blanks:
         return _show_page(request, token, journey, form.place, form, status=422)
-    if saving.save_page(journey, form.submission(journey), fingerprint=form.fingerprint):
+    try:
+        is_saved = saving.save_page(journey, form.submission(journey), token=token, fingerprint=form.fingerprint)
+    except FinishedElsewhere:
+        return _show(request, "finished", journey, {"refused": True}, status=409)
+    if is_saved:
         return _acknowledge(request, token, journey)
     # Another request came first, so this one is now either its repeat or stale.
     return _receive(request, token, _load(token), form)
@@ -146,9 +106,9 @@ def _acknowledge(request: HttpRequest, token: str, journey: Journey, *, was_save
         response = _show_report(request, token, journey, was_saved_before=was_saved_before)
         response["HX-Replace-Url"] = reverse("resume", args=[token])
         return response
-    address = _address(token, journey.place)
+    address = page_address(token, journey.place)
     if not wants_fragment(request):
-        return _see_other(address)
+        return see_other(address)
     response = _show_page(request, token, journey, journey.place)
     response["HX-Replace-Url" if address == request.path else "HX-Push-Url"] = address
     return response
@@ -164,7 +124,7 @@ def _show_page(
     refusal: str = "",
     status: int = 200,
 ) -> HttpResponse:
-    context = page_context(journey, place, refused) | {"address": _address(token, place), "refusal": refusal}
+    context = page_context(journey, place, refused) | {"address": page_address(token, place), "refusal": refusal}
     context["resume_code"] = _resume_code(token, journey)
     return _show(request, "page", journey, context, status=status)
 
@@ -178,14 +138,6 @@ def _show(
 ) -> HttpResponse:
     shared = {"definition": journey.definition, "round": journey.attempt.round}
     return render_student(request, name, shared | (context or {}), status)
-
-
-def _see_other(address: str) -> HttpResponse:
-    return HttpResponseRedirect(address, status=303)
-
-
-def _address(token: str, place: Place) -> str:
-    return reverse("answer", args=[token, place.part + 1, place.page + 1])
 
 
 @login_not_required

@@ -12,7 +12,7 @@ from ..guiding import guides
 from ..models import Round
 from ..schema.definition import Definition
 from .saving import digest
-from .starting import Entry, PromiseChanged
+from .starting import Arrival, Entry, PromiseChanged
 
 SECONDS_PER_PROBLEM = 40
 
@@ -31,9 +31,14 @@ class EntryForm(forms.Form):
         label=_("I have read this, and I agree"), error_messages={"required": _("To take part, you need to agree.")}
     )
 
-    def __init__(self, data: Any, *, round_: Round) -> None:
+    def __init__(self, data: Any, *, round_: Round, arrival: Arrival) -> None:
         super().__init__(data, initial={"nonce": secrets.token_hex(16), "promise": digest(repr(round_.promise))})
-        wanted = {"code": round_.uses_codes, "name": round_.named and not round_.uses_codes, "consent": round_.consent}
+        is_known = arrival.seat is not None
+        wanted = {
+            "code": round_.has_class_list and not is_known,
+            "name": round_.named and not (round_.has_class_list or is_known),
+            "consent": round_.consent,
+        }
         self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
 
     def clean(self) -> None:

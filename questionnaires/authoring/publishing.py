@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from ..errors import InputError
-from ..models import Questionnaire
+from ..models import Questionnaire, Seat
 from ..models.advice import ADVICE_FIELDS
 from ..schema.checking import check_definition, reason_not_to_publish
 from ..schema.correcting import correct_keys
@@ -90,10 +90,11 @@ def publish(questionnaire: Questionnaire, revision: int, decisions: Decisions | 
 
 
 def _mark_again(questionnaire: Questionnaire) -> None:
-    """Marks are derived, so there is nothing to rewrite but the files that were made of them."""
+    """Marks are derived, so there is nothing to rewrite but the files and grades that were made of them."""
     latest = questionnaire.versions.defer("content").latest("number")
     questionnaire.rounds.exclude(version=latest).update(keys_version=latest)
     questionnaire.downloads.all().expire()
+    Seat.objects.filter(round__questionnaire=questionnaire, round__named=True, finished=True).note_change()
 
 
 def _check_unchanged(questionnaire: Questionnaire, revision: int) -> None:

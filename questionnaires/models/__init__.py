@@ -3,9 +3,10 @@ from .attempts import Attempt
 from .downloads import Download, DownloadPiece
 from .origins import Origin
 from .participants import Participant, Seat
-from .questionnaires import Image, Questionnaire, Role, Share, Version, load_definition
+from .questionnaires import Group, Image, Questionnaire, Role, Share, Version, load_definition
 from .rounds import Access, Review, Round, Showing
 from .samples import Sample, Upload, UploadPiece
+from .scopes import Scope
 from .steps import DraftStep
 from .strikes import Strike
 from .tabulations import Tabulation, Writing
@@ -16,6 +17,7 @@ __all__ = [
     "Download",
     "DownloadPiece",
     "DraftStep",
+    "Group",
     "Image",
     "Origin",
     "Participant",
@@ -24,6 +26,7 @@ __all__ = [
     "Role",
     "Round",
     "Sample",
+    "Scope",
     "Seat",
     "Share",
     "Showing",

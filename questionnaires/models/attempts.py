@@ -7,6 +7,7 @@ from django.utils import timezone
 from ..schema.attempts import AttemptState, read_state, write_state
 from .origins import Origin
 from .participants import Participant
+from .questionnaires import Group
 from .rounds import Round
 
 if TYPE_CHECKING:
@@ -58,6 +59,9 @@ class Attempt(models.Model):
     participant = models.ForeignKey(Participant, models.CASCADE, null=True, blank=True, related_name="attempts")
     name = models.CharField(max_length=200, blank=True)
     origin = models.CharField(max_length=10, choices=Origin)  # adaptive if any part is; the state says which
+    # These are backgrounds. Of an anonymous round they serve only for counts; its rows have the safe ones.
+    group = models.ForeignKey(Group, models.RESTRICT, null=True, blank=True, related_name="attempts")
+    language = models.CharField(max_length=20, blank=True)  # empty for the questionnaire's own
 
     state = StateField(default=AttemptState)
     revision = models.PositiveIntegerField(default=0)
@@ -72,7 +76,15 @@ class Attempt(models.Model):
     plan = models.CharField(max_length=32, blank=True)
     released_at = models.DateTimeField(null=True, blank=True)
     safe_state = StateField(null=True, blank=True)  # type: ignore[misc]
+    safe_group = models.ForeignKey(Group, models.RESTRICT, null=True, blank=True, related_name="+")
+    safe_language = models.CharField(max_length=20, blank=True)
+    # Until it is finished: its seat, enciphered with its address, so that only the student's own request can tell it.
+    receipt = models.BigIntegerField(null=True, blank=True)
+
+    # `anonymity.released` and `shown` give these.
     shown_state: AttemptState
+    shown_group: int | None  # its id; None for no group, or one that is withheld
+    shown_language: str  # empty where it is withheld
 
     objects = AttemptQuerySet.as_manager()
 

@@ -1,7 +1,8 @@
 from django.db import models
+from django.urls import reverse
 
-from ..codes import in_groups, make_code
-from .questionnaires import Questionnaire
+from ..codes import in_groups, make_code, make_key, make_pseudonym
+from .questionnaires import Group, Questionnaire
 from .rounds import Round
 
 
@@ -10,22 +11,50 @@ class Participant(models.Model):
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="participants")
     name = models.CharField(max_length=200)
+    student_id = models.CharField(max_length=200, blank=True)  # the school's own
+    email = models.EmailField(blank=True)
+    group = models.ForeignKey(Group, models.SET_NULL, null=True, blank=True, related_name="participants")
+    language = models.CharField(max_length=20, blank=True)
+    pseudonym = models.CharField(max_length=20, default=make_pseudonym)  # random and lasting: it joins their rounds
 
     def __str__(self) -> str:
         return self.name
 
 
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def note_change(self, **fields: object) -> int:
+        """Of what a gradebook would show. It is called in the transaction that makes the change."""
+        return self.update(changes=models.F("changes") + 1, **fields)
+
+    def vacate(self) -> None:
+        """After their attempts were deleted."""
+        self.note_change(used=False, finished=False, way_back="")
+
+
 class Seat(models.Model):
-    """A participant's place on a round's class list, with its one-use code. It records no time and no attempt."""
+    """A participant's place on a round's class list. It records no time and no attempt."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="seats")
-    code = models.CharField(max_length=20, default=make_code)
+    # Theirs in this round. It stays when they move to another group for the next.
+    group = models.ForeignKey(Group, models.RESTRICT, null=True, blank=True, related_name="seats")
+    code = models.CharField(max_length=20, default=make_code)  # to be typed, once
+    key = models.CharField(max_length=32, default=make_key, db_index=True)  # in the personal link
     used = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
+    changes = models.PositiveIntegerField(default=0)  # by which whoever reports to a gradebook knows what is due
+    # The secret from which the attempt's address follows, for those who come back by a link or a launch. No page has
+    # it. In an anonymous round only a launch makes one, and it is erased when they finish.
+    way_back = models.CharField(max_length=32, blank=True)
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["round", "code"], name="one_seat_for_a_code")]
+        constraints = [
+            models.UniqueConstraint(fields=["round", "code"], name="one_seat_for_a_code"),
+            models.UniqueConstraint(fields=["round", "participant"], name="one_seat_each"),
+        ]
 
     def __str__(self) -> str:
         return str(self.participant)
@@ -33,3 +62,7 @@ class Seat(models.Model):
     @property
     def printed_code(self) -> str:
         return in_groups(self.code)
+
+    @property
+    def personal_path(self) -> str:
+        return reverse("welcome_person", args=[self.round.slug, self.key])

@@ -1,13 +1,19 @@
 from functools import cached_property, lru_cache, reduce
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from ..codes import make_code
 from ..schema.correcting import correct_keys
 from ..schema.definition import Definition
 from ..schema.upgrades import read_definition
+from .scopes import Scope
+
+if TYPE_CHECKING:
+    from .rounds import Round
 
 
 class Role(models.TextChoices):
@@ -30,7 +36,9 @@ class Questionnaire(models.Model):
     codes_given = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # These two are of whoever has asked for it, and `access` sets them. Rounds that are read through it share them.
     hides_draft = False  # from a reader, for whom the published version stands in its place
+    scope = Scope()
 
     objects = QuestionnaireQuerySet.as_manager()
 
@@ -60,19 +68,56 @@ class Questionnaire(models.Model):
     def has_changes(self) -> bool:
         return self.draft != self.definition
 
+    @property
+    def groups_in_scope(self) -> models.QuerySet["Group"]:
+        return self.groups.filter(self.scope.of_groups("pk"))
+
+    @property
+    def rounds_in_scope(self) -> models.QuerySet["Round"]:
+        rounds = self.rounds.filter(self.scope.of_rounds())
+        if self.scope.groups is None:
+            return rounds
+        return rounds.filter(pk__in=self.groups_in_scope.values("rounds"))
+
+
+class Group(models.Model):
+    """A class or a course."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="groups")
+    name = models.CharField(max_length=200)
+    slug = models.CharField(max_length=20, unique=True, default=make_code)  # in its links
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
 
 class Share(models.Model):
-    """A colleague's access to a questionnaire and all that belongs to it."""
+    """A colleague's access to a questionnaire and all that belongs to it, or only to some groups or rounds."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="shares")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="shares")
     role = models.CharField(max_length=10, choices=Role)
+    # With the flags, deleting someone's last group or round leaves them nothing, and not everything.
+    limits_groups = models.BooleanField(default=False)
+    limits_rounds = models.BooleanField(default=False)
+    groups = models.ManyToManyField(Group, blank=True, related_name="shares")
+    rounds = models.ManyToManyField("Round", blank=True, related_name="shares")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["questionnaire", "user"], name="one_share_each")]
 
     def __str__(self) -> str:
         return f"{self.user}: {self.role} of {self.questionnaire}"
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(
+            groups=frozenset(self.groups.values_list("pk", flat=True)) if self.limits_groups else None,
+            rounds=frozenset(self.rounds.values_list("pk", flat=True)) if self.limits_rounds else None,
+        )
 
 
 class Version(models.Model):

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models, transaction
 from django.urls import reverse
@@ -8,7 +8,12 @@ from django.utils.translation import gettext_lazy as _
 
 from ..codes import make_code, make_key
 from ..schema.definition import Definition
-from .questionnaires import Questionnaire, Version, load_corrected, load_definition
+from .questionnaires import Group, Questionnaire, Version, load_corrected, load_definition
+from .scopes import Scope
+
+if TYPE_CHECKING:
+    from .attempts import AttemptQuerySet
+    from .participants import Seat
 
 # Students who are under way when a round closes get this long to finish.
 GRACE = timedelta(minutes=30)
@@ -17,7 +22,8 @@ PROMISED = ("named", "access", "consent", "practice")
 
 class Access(models.TextChoices):
     LINK = "link", _("Anyone with the link")
-    CODES = "codes", _("Only my class list, each with a one-use code")
+    CODES = "codes", _("Only my class list, each with a code or a personal link")
+    LMS = "lms", _("Only students who come from a course in Moodle, Canvas or the like")
 
 
 class Showing(models.TextChoices):
@@ -42,7 +48,7 @@ class RoundManager(models.Manager["Round"]):
 
 
 class Round(models.Model):
-    """One use of a version with one group."""
+    """One use of a version."""
 
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="rounds")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="rounds")
@@ -50,6 +56,8 @@ class Round(models.Model):
     keys_version = models.ForeignKey(Version, models.RESTRICT, null=True, blank=True, related_name="+")
     name = models.CharField(max_length=200)
     slug = models.CharField(max_length=20, unique=True, default=make_code)
+    # Those that it serves. The group of every seat and attempt of the round is among them.
+    groups = models.ManyToManyField(Group, blank=True, related_name="rounds")
 
     access = models.CharField(max_length=10, choices=Access, default=Access.LINK)
     named = models.BooleanField(default=False)
@@ -95,6 +103,26 @@ class Round(models.Model):
     def student_path(self) -> str:
         return reverse("welcome", args=[self.slug])
 
+    def group_path(self, group: Group) -> str:
+        return reverse("welcome_group", args=[self.slug, group.slug])
+
+    @property
+    def scope(self) -> Scope:
+        return self.questionnaire.scope if Round.questionnaire.is_cached(self) else Scope()
+
+    @property
+    def attempts_in_scope(self) -> "AttemptQuerySet":
+        """For counting, and for named rounds. An anonymous round's answers come only from `anonymity.released`."""
+        return self.attempts.filter(self.scope.of_groups())
+
+    @property
+    def seats_in_scope(self) -> models.QuerySet["Seat"]:
+        return self.seats.filter(self.scope.of_groups())
+
+    @property
+    def groups_in_scope(self) -> models.QuerySet[Group]:
+        return self.groups.filter(self.scope.of_groups("pk"))
+
     @property
     def definition(self) -> Definition:
         """What its version asks, marked by the keys as they now stand."""
@@ -105,6 +133,11 @@ class Round(models.Model):
     @property
     def uses_codes(self) -> bool:
         return self.access == Access.CODES
+
+    @property
+    def has_class_list(self) -> bool:
+        """Whether only those with a seat get in, so that the teacher sees who has answered."""
+        return self.access != Access.LINK
 
     @property
     def promise(self) -> dict[str, object]:

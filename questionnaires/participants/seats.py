@@ -22,28 +22,18 @@ def add_seats(round_: Round, names: Sequence[str]) -> None:
     Seat.objects.bulk_create(Seat(round=round_, participant=participant) for participant in participants)
 
 
-@transaction.atomic
 def reissue_code(round_: Round, seat: Seat) -> None:
     """For a student who has lost their way back. A named one goes on with their attempt. An anonymous one starts
     afresh, since nothing leads from them to theirs."""
-    finished = round_.attempts.finished()
-    if finished.filter(participant=seat.participant).exists():
+    if seat.finished:
         raise InputError(_("%(name)s has finished.") % {"name": seat.participant.name})
-    is_anyone_left = round_.attempts.filter(finished_at=None).exists() and finished.count() < round_.seats.count()
-    if not round_.named and seat.used and not is_anyone_left:
-        raise InputError(_("Everyone who has used their code has finished."))
-    round_.seats.filter(pk=seat.pk, used=True).update(code=make_code(), used=False)
+    round_.seats.filter(pk=seat.pk, used=True, finished=False).update(code=make_code(), used=False, way_back="")
 
 
 def split_seats(round_: Round) -> tuple[list[Seat], list[Seat]]:
-    """Those who are still to answer, and those who have. An anonymous round knows only whose code was used."""
-    seats = list(round_.seats.select_related("participant"))
-    if round_.named:
-        answered = set(round_.attempts.finished().values_list("participant_id", flat=True))
-    else:
-        answered = {seat.participant_id for seat in seats if seat.used}
-    waiting = [seat for seat in seats if seat.participant_id not in answered]
-    return waiting, [seat for seat in seats if seat.participant_id in answered]
+    """Those who are still to finish, and those who have."""
+    seats = list(round_.seats_in_scope.select_related("participant"))
+    return [seat for seat in seats if not seat.finished], [seat for seat in seats if seat.finished]
 
 
 def forget_unseated(questionnaire: Questionnaire) -> None:

@@ -60,11 +60,14 @@ def clear_trials(round_: Round) -> None:
         if not has_only_trials(lock_round(round_)):
             raise InputError(_("This is for a round with one to four attempts, and so nothing was deleted."))
         round_.attempts.all().delete()
-        round_.seats.update(used=False)
+        round_.seats.filter(used=True).vacate()
 
 
+@transaction.atomic
 def seal_round(round_: Round) -> None:
     Round.objects.filter(pk=round_.pk).update(sealed=True)
+    if not round_.named:
+        round_.seats.exclude(way_back="").update(way_back="")
 
 
 def check_deletable(attempt: Attempt) -> None:
@@ -85,5 +88,5 @@ def delete_attempt(attempt: Attempt) -> None:
         lock_round(attempt.round)
         check_deletable(attempt)
         if attempt.participant_id:
-            Seat.objects.filter(round_id=attempt.round_id, participant_id=attempt.participant_id).update(used=False)
+            Seat.objects.filter(round_id=attempt.round_id, participant_id=attempt.participant_id).vacate()
         attempt.delete()

@@ -3,26 +3,20 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import deleting
-from ..access import get_belonging, get_questionnaire, may_edit
+from ..access import get_belonging, get_questionnaire, get_round, may_admit, may_edit, may_run
 from ..anonymity import count_stranded, release
 from ..answering.starting import find_by_code
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
-from ..models import Attempt, Round, Seat
-from ..participants import seats
+from ..models import Attempt, Round
 from . import rounds
 from .counts import count_attempts
-from .forms import RoundForm, SeatsForm
+from .forms import RoundForm
 from .links import student_link
 from .versions import describe_version
-
-
-def get_round(request: HttpRequest, pk: int, *, edit: bool = False) -> Round:
-    return get_belonging(request, Round.objects.all(), pk, edit=edit)
 
 
 def render_round(request: HttpRequest, round_: Round, template: str, **context: object) -> HttpResponse:
@@ -32,6 +26,8 @@ def render_round(request: HttpRequest, round_: Round, template: str, **context: 
         "questionnaire": round_.questionnaire,
         "round_version": describe_version(round_),
         "may_edit": may_edit(request, round_.questionnaire),
+        "may_run": may_run(request, round_.questionnaire),
+        "may_admit": may_admit(request, round_.questionnaire),
     }
     return render(request, template, shared | context)
 
@@ -48,7 +44,7 @@ def add_round(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def change_round(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk, edit=True)
+    round_ = get_round(request, pk, needs=may_run)
     form = RoundForm(request.POST or None, definition=round_.definition, round_=round_)
     if form.is_valid():
         try:
@@ -61,7 +57,7 @@ def change_round(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def clear_trials(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk, edit=True)
+    round_ = get_round(request, pk, needs=may_run)
     if not is_confirmed(request):
         return ask_to_confirm(
             request,
@@ -81,13 +77,13 @@ def clear_trials(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def switch_round(request: HttpRequest, pk: int, is_open: bool) -> HttpResponse:
-    round_ = get_round(request, pk, edit=True)
+    round_ = get_round(request, pk, needs=may_run)
     rounds.set_open(round_, is_open=is_open)
     return redirect(round_)
 
 
 def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk, edit=True)
+    round_ = get_round(request, pk, needs=may_run)
     if is_confirmed(request):
         rounds.seal_round(round_)
         return redirect(round_)
@@ -113,7 +109,7 @@ def seal_round(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def release_answers(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk, edit=True)
+    round_ = get_round(request, pk, needs=may_run)
     if is_confirmed(request):
         release(round_)
         return redirect(round_)
@@ -151,7 +147,7 @@ def get_named_attempt(round_: Round, attempt_id: str) -> Attempt:
 def delete_attempt(request: HttpRequest, pk: int) -> HttpResponse:
     """An anonymous attempt is named by its student's resume code. If the teacher could pick a row, they
     could see which comments vanish with it."""
-    round_ = get_round(request, pk, edit=True)
+    round_ = get_round(request, pk, needs=may_run)
     if "attempt" in request.POST:
         attempt: Attempt | None = get_named_attempt(round_, request.POST["attempt"])
     else:
@@ -191,42 +187,3 @@ def project_round(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def show_counts(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "running/counts.html", {"counts": count_attempts(get_round(request, pk))})
-
-
-@never_cache
-def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
-    """For editors only, because whoever has a code can answer with it."""
-    round_ = get_round(request, pk, edit=True)
-    if (seat := request.POST.get("reissue", "")).isdecimal():
-        return _reissue(request, round_, get_object_or_404(round_.seats, pk=seat))
-    form = SeatsForm(request.POST or None)
-    if form.is_valid():
-        seats.add_seats(round_, form.cleaned_data["names"])
-        return redirect("list_seats", pk)
-    waiting, done = seats.split_seats(round_)
-    return render_round(request, round_, "running/seats.html", form=form, waiting=waiting, done=done)
-
-
-def _reissue(request: HttpRequest, round_: Round, seat: Seat) -> HttpResponse:
-    if not (round_.named or is_confirmed(request)):
-        return ask_to_confirm(
-            request,
-            question=_("Give %(name)s a new code?") % {"name": seat.participant.name},
-            consequence=_("Nothing here can tell whether they finished. If they did, they will be counted twice."),
-            action=_("Issue a new code"),
-            back=request.path,
-        )
-    try:
-        seats.reissue_code(round_, seat)
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("list_seats", round_.pk)
-
-
-@require_safe
-@never_cache
-def print_codes(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk, edit=True)
-    unused = round_.seats.filter(used=False).select_related("participant")
-    context = {"round": round_, "link": student_link(request, round_), "seats": unused}
-    return render(request, "running/codes.html", context)

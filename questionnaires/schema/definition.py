@@ -206,6 +206,11 @@ class Definition:
     def __hash__(self) -> int:
         return hash(self.title)
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those that students can answer in, its own first."""
+        return (self.language,)
+
     @cached_property
     def questions(self) -> tuple[Question, ...]:
         return tuple(question for part in self.parts for question in part.questions)

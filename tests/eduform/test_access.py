@@ -6,6 +6,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from eduform.accounts import urls as accounts
+from questionnaires.answering.arriving import launch_path
 from questionnaires.authoring.images import store_image
 from questionnaires.importing.question_uploads import store_questions
 from questionnaires.importing.uploads import store_upload
@@ -28,6 +29,9 @@ UPLOADER = (OK, HIDDEN, HIDDEN, HIDDEN, SIGN_IN)
 # The URL's name, its method, what its arguments name, and who gets in.
 RULES = [
     ("welcome", "get", ["slug"], ANYONE),
+    ("welcome_group", "get", ["slug", "group's slug"], ANYONE),
+    ("welcome_person", "get", ["listed slug", "key"], ANYONE),
+    ("welcome_launched", "get", ["listed slug", "launch"], ANYONE),
     ("resume", "get", ["token"], ANYONE),
     ("answer", "get", ["token", "one", "one"], ANYONE),
     ("show_report", "get", ["token", "spent"], ANYONE),
@@ -142,7 +146,12 @@ def things(owner, adaptive_round, reader, editor):
     for share in questionnaire.shares.all():
         quiz.shares.create(user=share.user, role=share.role)
         written.shares.create(user=share.user, role=share.role)
+    seat = factories.open_round(questionnaire, access="codes", names=["Ada"]).seats.get()
     return {
+        "group's slug": adaptive_round.groups.create(questionnaire=questionnaire, name="7A").slug,
+        "listed slug": seat.round.slug,
+        "key": seat.key,
+        "launch": launch_path(seat, "en").split("/")[-2],
         "written round": factories.open_round(written).pk,
         "written sample": add_texts(written, why=["Because"]).pk,
         "free text": "why",

@@ -145,9 +145,7 @@ def test_a_student_who_lost_their_way_gets_a_new_code(owner, questionnaire):
     round_, code = with_codes(questionnaire, named=False)
     Student(round_, code=code)
     seats, reissue = f"/rounds/{round_.pk}/class-list/", {"reissue": round_.seats.first().pk}
-    assert "counted twice" in owner.post(seats, reissue).text
-    owner.post(seats, reissue | {"confirmed": ""})
+    owner.post(seats, reissue)
     assert "answers are saved" in Student(round_, code=round_.seats.first().code).finish("1").text
-    round_.attempts.filter(finished_at=None).delete()
-    assert "has finished" in owner.post(seats, reissue | {"confirmed": ""}, follow=True).text
+    assert "has finished" in owner.post(seats, reissue, follow=True).text
     assert round_.seats.first().used
