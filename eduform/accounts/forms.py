@@ -71,7 +71,7 @@ class AccountForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if settings.MAIL_CONFIGURED:
+        if settings.MAIL_CONFIGURED and self.instance.has_usable_password():
             self.fields["email"].help_text = _("If you forget your password, a link is sent here.")
 
 

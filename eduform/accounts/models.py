@@ -3,6 +3,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any, ClassVar, Self
 
+from django.conf import settings
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -51,6 +52,28 @@ class User(auth.AbstractUser):
         if "username" not in (exclude or ()) and namesakes.exists():
             raise ValidationError({"username": USERNAME_TAKEN})
         super().validate_unique(exclude)
+
+    @property
+    def provider_name(self) -> str:
+        """Of the provider that signs them in. Empty if none does, as when the site has since changed to another."""
+        provider, identity = settings.OIDC_PROVIDER, getattr(self, "identity", None)
+        return provider.name if provider and identity and identity.issuer == provider.issuer else ""
+
+
+class ProviderIdentity(models.Model):
+    """Who an account's holder is at an OpenID Connect provider."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+    # They joined by the operator's rule and nobody invited them, so they must meet it at every sign-in.
+    depends_on_rule = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_for_an_identity")]
+
+    def __str__(self) -> str:
+        return f"Identity of {self.user_id} at {self.issuer}"
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

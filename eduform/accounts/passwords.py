@@ -54,12 +54,32 @@ def mail_reset_links(user_ids: list[int]) -> None:
     now = timezone.now()
     due = User.objects.exclude(reset_mailed_at__gt=now - PAUSE_BETWEEN_MAILS)
     for user in User.objects.filter(pk__in=user_ids, is_active=True):
-        if due.filter(pk=user.pk).update(reset_mailed_at=now):
-            send_link(
-                user.email,
-                subject=_("Choose a new EDUFORM password"),
-                template="accounts/reset.txt",
-                path=make_reset_path(user),
-                username=user.username,
-                hours=reset_hours(),
-            )
+        if not due.filter(pk=user.pk).update(reset_mailed_at=now):
+            continue
+        if user.has_usable_password() or not hasattr(user, "identity"):
+            _mail_reset_link(user)
+        else:
+            _mail_way_in(user)
+
+
+def _mail_reset_link(user: User) -> None:
+    send_link(
+        user.email,
+        subject=_("Choose a new EDUFORM password"),
+        template="accounts/reset.txt",
+        path=make_reset_path(user),
+        username=user.username,
+        hours=reset_hours(),
+    )
+
+
+def _mail_way_in(user: User) -> None:
+    """A password would let them in after the provider has shut them out, and without its second factor."""
+    send_link(
+        user.email,
+        subject=_("How to sign in to EDUFORM"),
+        template="accounts/no_password.txt",
+        path=reverse("sign_in"),
+        username=user.username,
+        provider=user.provider_name,
+    )

@@ -47,16 +47,20 @@ def mail_invitation(sender: User, *, email: str, path: str) -> bool:
 
 def accept_invitation(invitation: Invitation, user: User) -> None:
     """Save the new `user`, and use the invitation up."""
-    valid = Invitation.objects.open() if invitation.sender_id else Invitation.objects.open_for_set_up()
     user.is_superuser = invitation.makes_administrator
     try:
         with transaction.atomic():
-            # Of two requests that bring the same link, only one deletes the row.
-            if not valid.filter(pk=invitation.pk).delete()[0]:
-                raise InputError(_("This link no longer works."))
+            use_up(invitation)
             user.save()
     except IntegrityError as error:
         raise InputError(USERNAME_TAKEN) from error
+
+
+def use_up(invitation: Invitation) -> None:
+    valid = Invitation.objects.open() if invitation.sender_id else Invitation.objects.open_for_set_up()
+    # Of two requests that bring the same link, only one deletes the row.
+    if not valid.filter(pk=invitation.pk).delete()[0]:
+        raise InputError(_("This link no longer works."))
 
 
 @transaction.atomic

@@ -1,11 +1,11 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from . import views
-from .forms import SignInForm
+from .oidc import views as oidc
 
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm), name="sign_in"),
+    path("sign-in/", views.SignInView.as_view(), name="sign_in"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     # eduform.logs knows the three addresses that hold a token by their first word.
     path("set-up/<slug:token>/", views.join, {"is_set_up": True}, name="set_up"),
@@ -14,6 +14,12 @@ urlpatterns = [
     path("forgot-password/", views.request_reset, name="request_reset"),
     path("account/", views.edit_account, name="edit_account"),
     path("account/password/", views.change_password, name="change_password"),
+    # A trip's cookie is sent only to addresses under /oidc/.
+    path("oidc/sign-in/", oidc.start_sign_in, name="provider_sign_in"),
+    path("oidc/join/<slug:token>/", oidc.start_joining, name="provider_join"),
+    path("oidc/connect/", oidc.start_connecting, name="provider_connect"),
+    path("oidc/disconnect/", oidc.disconnect, name="provider_disconnect"),
+    path("oidc/callback/", oidc.come_back, name="provider_callback"),
     path("people/", views.show_people, name="show_people"),
     path("people/invite/", views.invite_person, name="invite_person"),
     path("people/invitations/<int:pk>/withdraw/", views.withdraw_invitation, name="withdraw_invitation"),

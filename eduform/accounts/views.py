@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,6 +19,14 @@ from . import forms, passwords, people
 from .access import get_administrator, get_user, secret_link_view
 from .models import Invitation, User, digest_token
 from .postings import make_secret_once
+
+
+class SignInView(LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = forms.SignInForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(provider=_provider_name(), **context)
 
 
 @secret_link_view
@@ -36,7 +45,8 @@ def join(request: HttpRequest, token: str, is_set_up: bool = False) -> HttpRespo
             login(request, form.instance)
             messages.success(request, _("Your account is ready."))
             return redirect("show_people" if is_set_up else "home")
-    return render(request, "accounts/join.html", {"form": form, "invitation": invitation, "is_set_up": is_set_up})
+    context = {"form": form, "invitation": invitation, "is_set_up": is_set_up, "token": token}
+    return render(request, "accounts/join.html", context | {"provider": _provider_name()})
 
 
 def edit_account(request: HttpRequest) -> HttpResponse:
@@ -47,12 +57,14 @@ def edit_account(request: HttpRequest) -> HttpResponse:
         user.save(update_fields=list(form.fields))
         messages.success(request, _("Your account is saved."))
         return redirect("edit_account")
-    return render(request, "accounts/account.html", {"form": form})
+    return render(request, "accounts/account.html", {"form": form, "provider": _provider_name()})
 
 
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
     user = get_user(request)
+    if not user.has_usable_password():
+        return render(request, "accounts/change_password.html")
     form = forms.ChangePasswordForm(user, _posted(request))
     if form.is_valid() and passwords.replace_password(user, form.cleaned_data["new_password1"]):
         update_session_auth_hash(request, user)
@@ -64,13 +76,13 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def request_reset(request: HttpRequest) -> HttpResponse:
     if not settings.MAIL_CONFIGURED:
-        return render(request, "accounts/request_reset.html")
+        return render(request, "accounts/request_reset.html", {"provider": _provider_name()})
     form = forms.ForgottenPasswordForm(_posted(request))
     if form.is_valid():
         passwords.request_reset(form.cleaned_data["email"])
         messages.info(request, _("If an account has that address, a link is on its way. It can take a few minutes."))
         return redirect("sign_in")
-    return render(request, "accounts/request_reset.html", {"form": form})
+    return render(request, "accounts/request_reset.html", {"form": form, "provider": _provider_name()})
 
 
 @secret_link_view
@@ -91,7 +103,7 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
 def show_people(request: HttpRequest) -> HttpResponse:
     get_administrator(request)
     context = {
-        "accounts": User.objects.order_by("-is_active", "folded_username"),
+        "accounts": User.objects.select_related("identity").order_by("-is_active", "folded_username"),
         "invitations": Invitation.objects.open().select_related("sender").order_by("pk"),
     }
     return render(request, "accounts/people.html", context)
@@ -102,7 +114,7 @@ def invite_person(request: HttpRequest) -> HttpResponse:
     sender = get_administrator(request)
     form = forms.InvitationForm(_posted(request))
     if not form.is_valid():
-        return render(request, "accounts/invite.html", {"form": form})
+        return render(request, "accounts/invite.html", {"form": form, "provider": _provider_name()})
     (token, is_new), email = make_secret_once(request), form.cleaned_data["email"]
     path = people.invite_person(sender, token=token, **form.cleaned_data) if is_new else reverse("join", args=[token])
     if is_new and email and settings.MAIL_CONFIGURED:
@@ -150,6 +162,10 @@ def make_reset_link(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("show_people")
     return _show_link(request, "accounts/reset_link.html", path, person=person, hours=passwords.reset_hours())
+
+
+def _provider_name() -> str:
+    return settings.OIDC_PROVIDER.name if settings.OIDC_PROVIDER else ""
 
 
 def _posted(request: HttpRequest) -> QueryDict | None:

@@ -1,5 +1,7 @@
 """Reading the operator's configuration. A value that makes no sense stops start-up."""
 
+import csv
+import difflib
 import ipaddress
 import os
 import re
@@ -14,8 +16,12 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from eduform.accounts.oidc.configuration import IdentityProvider, JoiningRule
+
 WEB_PORTS = {"http": 80, "https": 443}
 MAIL_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+OIDC_NEEDED = [f"EDUFORM_OIDC_{name}" for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET", "NAME")]
+OIDC_OPTIONAL = [f"EDUFORM_OIDC_{name}" for name in ("SCOPES", "JOIN_DOMAINS", "JOIN_CLAIM", "JOIN_VALUES")]
 
 
 @dataclass(frozen=True)
@@ -114,6 +120,82 @@ def _read_mail_sender() -> str:
     if not value.isprintable() or not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(value)[1]):
         raise ImproperlyConfigured(f"EDUFORM_EMAIL_FROM is {value!r}; it must look like eduform@example.edu.")
     return value
+
+
+def read_identity_provider() -> IdentityProvider | None:
+    """The provider is not asked, so that the site starts while it is down."""
+    _refuse_misspelt_oidc_names()
+    given = [name for name in (*OIDC_NEEDED, *OIDC_OPTIONAL) if _read_line(name)]
+    if not given:
+        return None
+    if missing := [name for name in OIDC_NEEDED if name not in given]:
+        raise ImproperlyConfigured(f"{given[0]} is set, so signing in with a provider also needs {', '.join(missing)}.")
+    return IdentityProvider(
+        name=_read_line("EDUFORM_OIDC_NAME"),
+        issuer=_read_issuer(),
+        client_id=_read_line("EDUFORM_OIDC_CLIENT_ID"),
+        client_secret=_read_line("EDUFORM_OIDC_CLIENT_SECRET"),
+        extra_scopes=_read_words("EDUFORM_OIDC_SCOPES"),
+        rule=_read_joining_rule(),
+    )
+
+
+def _refuse_misspelt_oidc_names() -> None:
+    """Half of a rule that went unread would let in more people than were meant."""
+    known = [name.removeprefix("EDUFORM_") for name in (*OIDC_NEEDED, *OIDC_OPTIONAL)]
+    for name, value in os.environ.items():
+        rest = name.upper().removeprefix("EDUFORM_")
+        if not value or not name.upper().startswith("EDUFORM_") or name in (*OIDC_NEEDED, *OIDC_OPTIONAL):
+            continue
+        if nearest := difflib.get_close_matches(rest, known, 1, cutoff=0 if rest.startswith("OIDC") else 0.8):
+            raise ImproperlyConfigured(f"{name} is not a setting. Did you mean EDUFORM_{nearest[0]}?")
+
+
+def _read_line(name: str) -> str:
+    value = os.environ.get(name, "").strip()
+    if not value.isprintable():
+        raise ImproperlyConfigured(f"{name} must be one line of printable text.")
+    return value
+
+
+def _read_words(name: str) -> tuple[str, ...]:
+    return tuple(_read_line(name).replace(",", " ").split())
+
+
+def _read_issuer() -> str:
+    value = _read_line("EDUFORM_OIDC_ISSUER")
+    with suppress(ValueError):
+        url = urlsplit(value)
+        is_safe = url.scheme == "https" or (url.scheme == "http" and url.hostname in ("localhost", "127.0.0.1", "::1"))
+        extras = url.query or url.fragment or "@" in url.netloc or " " in value or "/.well-known" in url.path
+        if is_safe and spell_host(url.hostname or "") and url.port != 0 and not extras:
+            return value
+    raise ImproperlyConfigured(
+        "EDUFORM_OIDC_ISSUER must look like https://login.example.edu/realms/staff, without "
+        "/.well-known/openid-configuration. Only localhost may have http://."
+    )
+
+
+def _read_joining_rule() -> JoiningRule:
+    claim = _read_line("EDUFORM_OIDC_JOIN_CLAIM")
+    # As CSV, since a directory's group names have commas in them.
+    listed = next(csv.reader([_read_line("EDUFORM_OIDC_JOIN_VALUES")], skipinitialspace=True))
+    values = frozenset(each.strip() for each in listed) - {""}
+    if bool(claim) != bool(values):
+        raise ImproperlyConfigured(
+            "EDUFORM_OIDC_JOIN_CLAIM and EDUFORM_OIDC_JOIN_VALUES need each other: a claim's name, such as groups, "
+            "and the values that let someone join, such as teachers,staff."
+        )
+    return JoiningRule(frozenset(map(_spell_domain, _read_words("EDUFORM_OIDC_JOIN_DOMAINS"))), claim, values)
+
+
+def _spell_domain(domain: str) -> str:
+    with suppress(ValueError):
+        if re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", spelt := spell_host(domain)):
+            return spelt
+    raise ImproperlyConfigured(
+        f"EDUFORM_OIDC_JOIN_DOMAINS has {domain!r}; it must look like staff.example.edu,example.org, with no @ or *."
+    )
 
 
 def make_data_dir() -> Path:

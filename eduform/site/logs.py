@@ -7,11 +7,12 @@ from gunicorn.config import Config
 from gunicorn.glogging import Logger
 
 SECRET_ADDRESS = re.compile(r"/(a|p|l|join|set-up|reset)/[\w:%-]+")
+SIGN_IN_CODE = re.compile(r"(/oidc/callback/?\?)\S+")
 
 
 class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return SECRET_ADDRESS.sub(r"/\1/…", super().format(record))
+        return SECRET_ADDRESS.sub(r"/\1/…", SIGN_IN_CODE.sub(r"\1…", super().format(record)))
 
 
 class ServerLogger(Logger):

@@ -127,6 +127,7 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "eduform.accounts.resending.offer_to_resend"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+OIDC_PROVIDER = environment.read_identity_provider()
 
 _mail = environment.read_mail_server()
 MAIL_CONFIGURED = _mail is not None

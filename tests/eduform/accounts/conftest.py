@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from eduform.accounts.oidc.configuration import IdentityProvider, JoiningRule
 from tests.conftest import signed_in
+from tests.provider import running_provider
 
 
 @pytest.fixture
@@ -25,6 +29,35 @@ def with_mail(settings):
     settings.MAIL_CONFIGURED = True
     settings.PUBLIC_URL = "https://forms.example.edu"
     settings.TASKS = {"default": {"BACKEND": "django_tasks.backends.immediate.ImmediateBackend"}}
+
+
+@pytest.fixture(scope="session")
+def provider_server():
+    with running_provider() as server:
+        yield server
+
+
+@pytest.fixture
+def provider(provider_server, settings, db):
+    """Nobody may join without an invitation."""
+    provider_server.mend()
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = "http://localhost", ["localhost", "testserver"]
+    client = provider_server.register("http://localhost/oidc/callback/")
+    settings.OIDC_PROVIDER = IdentityProvider("Campus ID", provider_server.issuer, **client)
+    return provider_server
+
+
+@pytest.fixture
+def configure(provider, settings):
+    def change(**changes):
+        settings.OIDC_PROVIDER = replace(settings.OIDC_PROVIDER, **changes)
+
+    return change
+
+
+@pytest.fixture
+def staff_may_join(configure):
+    configure(rule=JoiningRule(domains=frozenset({"staff.example.edu"})))
 
 
 @pytest.fixture

@@ -31,6 +31,11 @@ RULES = [
     ("reset_password", "get post", ["invitation token"], NOBODY),
     ("edit_account", "get post", [], TEACHERS),
     ("change_password", "get post", [], TEACHERS),
+    ("provider_sign_in", "get", [], ANYONE),
+    ("provider_join", "get", ["invitation token"], ANYONE),
+    ("provider_callback", "get", [], ANYONE),
+    ("provider_connect", "post", [], TEACHERS),
+    ("provider_disconnect", "post", [], TEACHERS),
     ("show_people", "get", [], ADMINISTRATORS),
     ("invite_person", "get post", [], ADMINISTRATORS),
     ("withdraw_invitation", "post", ["invitation"], ADMINISTRATORS),
@@ -46,7 +51,7 @@ def test_no_accounts_url_lacks_a_rule():
 
 
 @pytest.fixture
-def things(db, request):
+def things(provider, request):
     set_up = people.start_set_up()
     sender = request.getfixturevalue("administrator").user
     person = User.objects.create_user("colleague", password="correct horse")
@@ -92,6 +97,15 @@ def test_a_token_stays_out_of_logs_referrers_and_caches(things, caplog, name, to
         Client(enforce_csrf_checks=True).post(address)
     assert things[token] in caplog.records[-1].getMessage()
     assert RedactingFormatter().format(caplog.records[-1]).endswith(f"/{address.split('/')[1]}/…/")
+
+
+def test_without_a_provider_its_addresses_and_buttons_are_gone(things, teacher, settings):
+    settings.OIDC_PROVIDER = None
+    for address in ("/oidc/sign-in/", f"/oidc/join/{things['invitation token']}/", "/oidc/callback/"):
+        assert Client().get(address).status_code == 404
+    assert teacher.post("/oidc/connect/").status_code == 404
+    for address in ("/sign-in/", "/account/", f"/join/{things['invitation token']}/"):
+        assert "/oidc/" not in teacher.get(address).text
 
 
 def test_only_administrators_see_the_link_to_people(administrator, teacher):
