@@ -23,7 +23,8 @@ def empty_site(provider, tmp_path):
 
 
 def authorize(page, subject):
-    submit(page, "Authorize", sub=subject)
+    page.get_by_placeholder("sub").fill(subject)
+    submit(page, "Authorize")
 
 
 def test_connect_invite_join_and_sign_in(provider, empty_site, new_page, tmp_path):

@@ -1,6 +1,10 @@
 """Who gets an account through the provider, and which."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 from django.test import Client
 
 from eduform.accounts import people
@@ -165,6 +169,31 @@ def test_usernames_are_valid_and_distinct(provider, configure, teacher, claims, 
     assert [user.username for user in made] == expected
     for user in made:
         user.full_clean()
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("subjects", "expected"), [(("one", "one"), {"ada"}), (("one", "two"), {"ada", "ada2"})])
+def test_joining_at_the_same_moment(provider, configure, subjects, expected):
+    configure(rule=TEACHERS)
+    clients, together = [Client(), Client()], threading.Barrier(2)
+    claims = {"preferred_username": "ada", "groups": "teachers"}
+    callbacks = [
+        provider.answer(client.get("/oidc/sign-in/"), subject, claims)
+        for client, subject in zip(clients, subjects, strict=True)
+    ]
+
+    def hold(reply):
+        together.wait(4)
+        return reply
+
+    def come_back(client, callback):
+        client.get(callback)
+        connection.close()
+
+    provider.edits[USERINFO] = hold
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(come_back, clients, callbacks))
+    assert ({who(client) for client in clients}, User.objects.count()) == (expected, len(expected))
 
 
 def test_who_no_longer_meets_the_rule_stays_out_until_invited(provider, configure, client, invitation):
