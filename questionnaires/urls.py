@@ -7,6 +7,8 @@ from .authoring import publish_views as publishing
 from .authoring import views as authoring
 from .importing import bank_views, column_views
 from .importing import views as importing
+from .mailing import views as mailing
+from .mailing import writing_views
 from .running import seat_views
 from .running import views as running
 from .schema.definition import PartKind
@@ -61,6 +63,10 @@ urlpatterns = [
     path("rounds/<int:pk>/delete/", running.delete_round, name="delete_round"),
     path("rounds/<int:pk>/clear/", running.clear_trials, name="clear_trials"),
     path("rounds/<int:pk>/delete-attempt/", running.delete_attempt, name="delete_attempt"),
+    path("rounds/<int:pk>/mail/", mailing.show_mail, name="show_mail"),
+    path("rounds/<int:pk>/mail/cancel/", mailing.cancel_mail, name="cancel_mail"),
+    path("rounds/<int:pk>/mail/write/<slug:kind>/", writing_views.write_mail, name="write_mail"),
+    path("rounds/<int:pk>/mail/people/<int:number>/", mailing.show_seat_mail, name="show_seat_mail"),
     path("rounds/<int:pk>/projector/", running.project_round, name="project_round"),
     path("rounds/<int:pk>/counts/", running.show_counts, name="show_counts"),
     path("rounds/<int:pk>/class-list/", seat_views.list_seats, name="list_seats"),

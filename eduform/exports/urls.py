@@ -2,6 +2,7 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
 from . import views
+from .personal_links import download_links
 
 
 class SubjectConverter(StringConverter):
@@ -11,6 +12,7 @@ class SubjectConverter(StringConverter):
 register_converter(SubjectConverter, "subject")
 
 urlpatterns = [
+    path("rounds/<int:pk>/mail/links.<slug:suffix>", download_links, name="download_links"),
     path("<subject:kind>/<int:pk>/downloads/", views.list_downloads, name="list_downloads"),
     path("<subject:kind>/<int:pk>/downloads/<int:number>/", views.show_download, name="show_download"),
     path("<subject:kind>/<int:pk>/downloads/<int:number>/file/", views.fetch_download, name="fetch_download"),

@@ -21,6 +21,7 @@ from django.db import connection, connections, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from questionnaires.errors import InputError
+from questionnaires.models import Letter
 
 from .erasing import scratch_folder
 
@@ -31,6 +32,7 @@ PASSING = {
     "django_tasks_database.DBTaskResult",
     "questionnaires.Download",
     "questionnaires.DownloadPiece",
+    "questionnaires.Outbox",
     "questionnaires.Strike",
     "questionnaires.Upload",
     "questionnaires.UploadPiece",
@@ -70,6 +72,7 @@ def restore_backup(path: Path) -> str:
             if loader.applied_migrations.keys() - loader.disk_migrations.keys():
                 raise InputError(f"{path} was written by a newer EDUFORM. Upgrade this one first.")
             _migrate(source)
+            Letter.objects.using(source).doubt_pending()
             _copy(source, "default")
     return secret_key
 

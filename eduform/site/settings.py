@@ -136,6 +136,7 @@ if _mail:
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+starttls", _mail.scheme == "smtps"
     DEFAULT_FROM_EMAIL = _mail.sender
 EMAIL_TIMEOUT = 10
+MAIL_PER_MINUTE = environment.read_count("EDUFORM_EMAIL_PER_MINUTE", 30)  # to students, from the whole site
 
 LANGUAGE_CODE = "en"
 LANGUAGES = list(definition.LANGUAGES.items())

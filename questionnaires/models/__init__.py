@@ -1,6 +1,7 @@
 from .advice import SubscaleAdvice
 from .attempts import Attempt
 from .downloads import Download, DownloadPiece
+from .letters import Letter, LetterState, Mailing, Outbox
 from .origins import Origin
 from .participants import Participant, Seat
 from .questionnaires import Group, Image, Questionnaire, Role, Share, Version, load_definition
@@ -19,7 +20,11 @@ __all__ = [
     "DraftStep",
     "Group",
     "Image",
+    "Letter",
+    "LetterState",
+    "Mailing",
     "Origin",
+    "Outbox",
     "Participant",
     "Questionnaire",
     "Review",

@@ -26,6 +26,7 @@ from profiles.jobs import requeue_stalled_fits
 from questionnaires.deleting import finish_deleting_rounds
 from questionnaires.importing.uploads import requeue_stalled_uploads
 from questionnaires.jobs import MOST_RUNS
+from questionnaires.mailing.sending import keep_sending
 from questionnaires.models import Access, Attempt, Download, Round, Upload
 from questionnaires.models.batches import ATTEMPTS_AT_ONCE, delete_in_batches
 from questionnaires.tabulating import catch_up
@@ -88,6 +89,9 @@ class QueueRunner:
 def _work(queue: str, folder: str) -> None:
     tempfile.tempdir = folder
     threading.Thread(target=_end_with, args=[multiprocessing.parent_process(), folder], daemon=True).start()
+    if queue == "default":
+        # Beside the queue and not in it, so that no password reset waits for a school's invitations.
+        threading.Thread(target=keep_sending, daemon=True).start()
     interval = SECONDS_BETWEEN_LOOKS[queue]
     call_command("db_worker", queue_name=queue, interval=interval, reload=False, startup_delay=False, verbosity=0)
 

@@ -1,0 +1,54 @@
+"""The round and the people that a request about mail means."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.urls import reverse
+
+from ..access import get_round, may_admit
+from ..models import Group, Round, Seat
+from .queueing import find_obstacle
+
+
+@dataclass(frozen=True)
+class ChosenSeats:
+    """All within the teacher's scope, or those of one group."""
+
+    round: Round
+    groups: list[Group]
+    group: Group | None
+
+    @property
+    def seats(self) -> QuerySet[Seat]:
+        return self.round.seats_in_scope.filter(group=self.group) if self.group else self.round.seats_in_scope
+
+    @property
+    def query(self) -> str:
+        return f"?group={self.group.pk}" if self.group else ""
+
+    @property
+    def address(self) -> str:
+        return reverse("show_mail", args=[self.round.pk]) + self.query
+
+
+def get_listed_round(request: HttpRequest, pk: int) -> Round:
+    """For editors only, because whoever has a link can answer with it."""
+    round_ = get_round(request, pk, needs=may_admit)
+    if not round_.uses_codes:
+        raise Http404
+    return round_
+
+
+def choose_seats(request: HttpRequest, pk: int) -> ChosenSeats:
+    """A group that is gone or another's is not found, lest mail for one group go to all."""
+    round_ = get_listed_round(request, pk)
+    groups = {str(group.pk): group for group in round_.groups_in_scope}
+    wanted = request.GET.get("group", "")
+    if wanted and wanted not in groups:
+        raise Http404
+    return ChosenSeats(round_, list(groups.values()), groups.get(wanted))
+
+
+def find_own_obstacle(request: HttpRequest, round_: Round) -> str:
+    return find_obstacle(round_, getattr(request.user, "email", ""))
