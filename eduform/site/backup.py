@@ -32,7 +32,7 @@ PASSING = {
     "django_tasks_database.DBTaskResult",
     "questionnaires.Download",
     "questionnaires.DownloadPiece",
-    "questionnaires.Outbox",
+    "questionnaires.MailPace",
     "questionnaires.Strike",
     "questionnaires.Upload",
     "questionnaires.UploadPiece",

@@ -59,7 +59,8 @@ def seal_envelope(text: LetterText, *, to: tuple[str, str], reply_to: tuple[str,
         reply_to=[_mailbox(reply_to[0], spell_address(reply_to[1]))] if reply_to[1] else [],
         headers=headers,
     )
-    return Envelope(sender, recipient, message.message().as_bytes(linesep="\r\n"))
+    content = message.message().as_bytes(linesep="\r\n")  # type: ignore[call-arg]
+    return Envelope(sender, recipient, content)
 
 
 def _spell_domain(domain: str) -> str:

@@ -7,38 +7,38 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
-from ..models import Letter, Mailing, Outbox
+from ..models import Letter, Mailing, MailPace
 
 logger = logging.getLogger(__name__)
 
 FIRST_PAUSE, MOST_DOUBLINGS = timedelta(minutes=1), 4
 
 
-def get_outbox() -> Outbox:
-    return Outbox.objects.get_or_create(pk=1)[0]
+def get_pace() -> MailPace:
+    return MailPace.objects.get_or_create(pk=1)[0]
 
 
 def read_trouble() -> str:
-    return Outbox.objects.values_list("trouble", flat=True).first() or ""
+    return MailPace.objects.values_list("trouble", flat=True).first() or ""
 
 
-def take_slot(outbox: Outbox) -> bool:
+def take_slot(pace: MailPace) -> bool:
     """Of the workers that have seen this slot, one gets it. Slots that went unused are not saved up."""
     now = timezone.now()
-    free = Outbox.objects.filter(pk=outbox.pk, next_at__lte=now).exclude(paused_until__gt=now)
+    free = MailPace.objects.filter(pk=pace.pk, next_at__lte=now).exclude(paused_until__gt=now)
     return bool(free.update(next_at=now + timedelta(minutes=1) / settings.MAIL_PER_MINUTE))
 
 
 def note_success() -> None:
-    Outbox.objects.filter(setbacks__gt=0).update(setbacks=0, paused_until=None, trouble="")
+    MailPace.objects.filter(setbacks__gt=0).update(setbacks=0, paused_until=None, trouble="")
 
 
 def note_setback(trouble: str, *, tolerated: int = 0) -> None:
     """After more in a row than are tolerated, the queue pauses, each time for longer."""
-    Outbox.objects.update(setbacks=F("setbacks") + 1)
-    if (beyond := get_outbox().setbacks - tolerated) > 0:
+    MailPace.objects.update(setbacks=F("setbacks") + 1)
+    if (beyond := get_pace().setbacks - tolerated) > 0:
         pause = FIRST_PAUSE * 2 ** min(beyond - 1, MOST_DOUBLINGS)
-        Outbox.objects.update(paused_until=timezone.now() + pause, trouble=trouble)
+        MailPace.objects.update(paused_until=timezone.now() + pause, trouble=trouble)
         logger.error("Mail to students is paused for %s. %s", pause, trouble)
 
 

@@ -54,12 +54,12 @@ def send_due_mail() -> None:
             letter = _load(mailing.letters.due().order_by("due_at", "pk").values_list("pk", flat=True).first())
             if letter is None or _hold_back(letter):
                 continue
-            outbox = pacing.get_outbox()
-            if outbox.is_paused:
+            pace = pacing.get_pace()
+            if pace.is_paused:
                 return
-            if (seconds := (outbox.next_at - timezone.now()).total_seconds()) > 0:
+            if (seconds := (pace.next_at - timezone.now()).total_seconds()) > 0:
                 time.sleep(seconds)
-            elif pacing.take_slot(outbox):
+            elif pacing.take_slot(pace):
                 Mailing.objects.filter(pk=mailing.pk).update(served_at=timezone.now())
                 _send(letter.pk, connection)
 

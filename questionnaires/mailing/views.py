@@ -44,6 +44,7 @@ def show_mail(request: HttpRequest, pk: int) -> HttpResponse:
         total=len(people),
         statuses=[(status, counts[status]) for status in MailStatus],
         waiting=counts[MailStatus.WAITING],
+        failed=counts[MailStatus.FAILED],
         would_get={purpose.value: sum(each.gets(purpose) for each in people) for purpose in MailPurpose},
         page=page,
         rows=[(each, last_letters.get(each.seat_id)) for each in page],

@@ -1,7 +1,7 @@
 from .advice import SubscaleAdvice
 from .attempts import Attempt
 from .downloads import Download, DownloadPiece
-from .letters import Letter, LetterState, Mailing, Outbox
+from .letters import Letter, LetterState, Mailing, MailPace
 from .origins import Origin
 from .participants import Participant, Seat
 from .questionnaires import Group, Image, Questionnaire, Role, Share, Version, load_definition
@@ -22,9 +22,9 @@ __all__ = [
     "Image",
     "Letter",
     "LetterState",
+    "MailPace",
     "Mailing",
     "Origin",
-    "Outbox",
     "Participant",
     "Questionnaire",
     "Review",

@@ -97,7 +97,7 @@ class Letter(models.Model):
         }
 
 
-class Outbox(models.Model):
+class MailPace(models.Model):
     """The site's one row, through which all workers keep to one pace and pause together."""
 
     next_at = models.DateTimeField(default=timezone.now)
@@ -106,7 +106,7 @@ class Outbox(models.Model):
     trouble = models.TextField(blank=True)  # every teacher sees it, so it names no student
 
     def __str__(self) -> str:
-        return "Outbox"
+        return "The pace of mail"
 
     @property
     def is_paused(self) -> bool:

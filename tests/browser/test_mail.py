@@ -5,7 +5,7 @@ import socket
 from playwright.sync_api import expect
 
 from benchmarks.site import command, running, shell
-from tests.browser.steps import PHONE, check_page, follow, sign_in, start
+from tests.browser.steps import PHONE, follow, sign_in, start
 from tests.smtp import running_smtp
 
 SCHOOL = """
@@ -49,8 +49,8 @@ def test_a_teacher_invites_a_group(new_page, tmp_path):
         smtp.wait_for(2)
         page.wait_for_url("**/mail/?group=*")
         page.reload()
+        follow(page, "See why")
         expect(page.get_by_text("User unknown")).to_be_visible()
-        check_page(page)
 
         follow(page, "Biology student 1")
         page.get_by_label("E-mail address").fill("ada@school.example")

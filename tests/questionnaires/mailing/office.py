@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import F
 
 from questionnaires.mailing.sending import send_due_mail
-from questionnaires.models import Letter, Outbox
+from questionnaires.models import Letter, MailPace
 from tests.teacher import Teacher
 
 EVERYONE = ["a1@school.example", "a2@school.example", "b1@school.example"]
@@ -44,7 +44,7 @@ def let_pass(**duration):
     """For the queue only."""
     time = timedelta(**duration)
     Letter.objects.update(due_at=F("due_at") - time, changed_at=F("changed_at") - time)
-    Outbox.objects.update(next_at=F("next_at") - time, paused_until=F("paused_until") - time)
+    MailPace.objects.update(next_at=F("next_at") - time, paused_until=F("paused_until") - time)
 
 
 def states():

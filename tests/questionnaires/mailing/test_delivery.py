@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from questionnaires.mailing.sending import send_due_mail
-from questionnaires.models import Letter, Outbox
+from questionnaires.models import Letter, MailPace
 from tests.questionnaires.mailing.office import EVERYONE, let_pass, states
 from tests.smtp import DROP, HANG, running_smtp
 
@@ -57,12 +57,12 @@ def test_a_wrong_password_pauses_ever_longer_and_then_all_go(office, smtp, setti
     pauses = []
     for _ in range(6):
         send_due_mail()
-        pauses.append(minutes_until(Outbox.objects.get().paused_until))
+        pauses.append(minutes_until(MailPace.objects.get().paused_until))
         let_pass(minutes=20)
     assert pauses == [1, 2, 4, 8, 16, 16]
     settings.EMAIL_HOST_PASSWORD = right
     send_due_mail()
-    assert (smtp.recipients, Outbox.objects.get().trouble) == (EVERYONE, "")
+    assert (smtp.recipients, MailPace.objects.get().trouble) == (EVERYONE, "")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_fault_before_the_message_is_taken_pauses_and_all_go_once(office, smtp
     smtp.fail(command, fault, times=2 if command == "MAIL" else 1)
     assert "Sending is paused" in office.send().text
     assert states() == ["queued"] * 3
-    assert "@" not in Outbox.objects.get().trouble
+    assert "@" not in MailPace.objects.get().trouble
     settings.EMAIL_TIMEOUT, smtp.faults = usual, []
     let_pass(minutes=1)
     send_due_mail()
@@ -97,16 +97,17 @@ def test_a_connection_that_the_server_has_ended_is_opened_again(office, smtp):
 def test_one_message_that_upsets_the_server_does_not_block_the_rest(office, smtp):
     smtp.fail("RCPT", DROP, to=A1, times=9)
     office.send()
-    Outbox.objects.update(paused_until=None)
+    MailPace.objects.update(paused_until=None)
     send_due_mail()
     assert smtp.recipients == [A2, B1]
 
 
 @pytest.mark.parametrize("fault", [DROP, HANG])
-def test_a_message_that_was_never_acknowledged_is_repeated_only_on_request(office, smtp, settings, monkeypatch, fault):
-    monkeypatch.setattr("questionnaires.mailing.smtp.TIMEOUTS_FOR_CONTENT", 0.1)
+def test_a_message_that_was_never_acknowledged_is_repeated_only_on_request(office, smtp, monkeypatch, fault):
     smtp.fail("DATA", fault, to=A1)
-    assert "May have been sent (1)" in office.send().text
+    with monkeypatch.context() as patch:
+        patch.setattr("questionnaires.mailing.smtp.TIMEOUTS_FOR_CONTENT", 0.1)
+        assert "May have been sent (1)" in office.send().text
     let_pass(days=2)
     office.send()
     assert (smtp.recipients, states()) == (EVERYONE, ["unsure", "sent", "sent"])
@@ -154,7 +155,7 @@ def test_a_refused_address_gets_nothing_more_until_it_is_corrected(office, smtp)
 def test_a_run_of_rejections_pauses_the_queue_and_blames_no_address(office, smtp, command, reply):
     smtp.fail(command, reply, times=3)
     office.send()
-    assert (states(), Outbox.objects.get().is_paused) == (["failed"] * 3, True)
+    assert (states(), MailPace.objects.get().is_paused) == (["failed"] * 3, True)
     let_pass(minutes=1)
     office.send()
     assert smtp.recipients == EVERYONE
