@@ -1,6 +1,7 @@
 from .advice import SubscaleAdvice
 from .attempts import Attempt
 from .downloads import Download, DownloadPiece
+from .letters import Letter, LetterState, Mailing, MailPace
 from .origins import Origin
 from .participants import Participant, Seat
 from .questionnaires import Group, Image, Questionnaire, Role, Share, Version, load_definition
@@ -19,6 +20,10 @@ __all__ = [
     "DraftStep",
     "Group",
     "Image",
+    "Letter",
+    "LetterState",
+    "MailPace",
+    "Mailing",
     "Origin",
     "Participant",
     "Questionnaire",
