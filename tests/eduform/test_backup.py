@@ -5,6 +5,7 @@ from eduform.site.backup import PASSING
 
 FILL = """
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
 # A site that has been upgraded numbers its permissions otherwise than a new one.
 permission = Permission.objects.get(codename="add_share")
 permission.delete()
@@ -17,6 +18,7 @@ LogEntry.objects.log_actions(user.pk, [group], action_flag=1)
 """
 READ = """
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
 Group.objects.create(name="Later").permissions.add(Permission.objects.first())
 print(sorted(User.objects.get().get_all_permissions()), LogEntry.objects.get().get_edited_object())
 """
