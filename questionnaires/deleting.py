@@ -4,6 +4,7 @@ from django.db import transaction
 
 from .models import Attempt, Questionnaire, Round
 from .models.batches import ATTEMPTS_AT_ONCE, delete_in_batches, giving_way
+from .participants.groups import lock_roster
 from .participants.seats import forget_unseated
 
 
@@ -14,6 +15,7 @@ def delete_round(round_: Round) -> None:
     # Attempts that started together lie together on the disk.
     delete_in_batches(Attempt.objects.filter(round=round_).order_by("started_at"), size=ATTEMPTS_AT_ONCE)
     with transaction.atomic():
+        lock_roster(round_.questionnaire_id)
         round_.delete()
         forget_unseated(round_.questionnaire)
 
@@ -31,4 +33,5 @@ def delete_questionnaire(questionnaire: Questionnaire) -> None:
     questionnaire.uploads.all().discard()
     delete_in_batches(questionnaire.samples.all(), size=1)
     delete_in_batches(questionnaire.images.all(), size=4)
+    delete_in_batches(questionnaire.participants.all(), size=ATTEMPTS_AT_ONCE)
     questionnaire.delete()

@@ -7,7 +7,7 @@ from .authoring import publish_views as publishing
 from .authoring import views as authoring
 from .importing import bank_views, column_views
 from .importing import views as importing
-from .running import seat_views
+from .running import group_views, roster_importing, roster_views, seat_views
 from .running import views as running
 from .schema.definition import PartKind
 
@@ -65,4 +65,18 @@ urlpatterns = [
     path("rounds/<int:pk>/counts/", running.show_counts, name="show_counts"),
     path("rounds/<int:pk>/class-list/", seat_views.list_seats, name="list_seats"),
     path("rounds/<int:pk>/codes/", seat_views.print_codes, name="print_codes"),
+    path("rounds/<int:pk>/class-list/<int:seat>/remove/", seat_views.remove_seat, name="remove_seat"),
+    path("rounds/<int:pk>/groups/", group_views.list_round_groups, name="list_round_groups"),
+    path("rounds/<int:pk>/groups/<int:group>/projector/", group_views.project_group, name="project_group"),
+    path("rounds/<int:pk>/groups/<int:group>/qr.svg", group_views.draw_group_code, name="draw_group_code"),
+    path("questionnaires/<int:pk>/groups/", group_views.list_groups, name="list_groups"),
+    path("groups/<int:pk>/", group_views.rename_group, name="rename_group"),
+    path("groups/<int:pk>/delete/", group_views.delete_group, name="delete_group"),
+    path("questionnaires/<int:pk>/roster/", roster_views.show_roster, name="show_roster"),
+    path("questionnaires/<int:pk>/roster/import/", roster_importing.import_roster, name="import_roster"),
+    path("questionnaires/<int:pk>/roster/add/", roster_views.add_participant, name="add_participant"),
+    path("questionnaires/<int:pk>/roster/namesakes/", roster_views.merge_namesakes, name="merge_namesakes"),
+    path("roster/<int:pk>/", roster_views.correct_participant, name="correct_participant"),
+    path("roster/<int:pk>/remove/", roster_views.remove_participant, name="remove_participant"),
+    path("roster/<int:pk>/merge/", roster_views.merge_participant, name="merge_participant"),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import comparing, home, marks, questionnaires, rounds, students
+from . import comparing, group_links, home, marks, questionnaires, rounds, students
 
 OF_SAMPLE = {"of_sample": True}
 
@@ -19,6 +19,7 @@ urlpatterns = [
     path("rounds/<int:pk>/wording/", rounds.show_wording, name="show_wording"),
     path("rounds/<int:pk>/savings/", rounds.show_savings, name="show_savings"),
     path("rounds/<int:pk>/compare/", comparing.compare_groups, name="compare_groups"),
+    path("rounds/<int:pk>/groups/links.csv", group_links.download_group_links, name="download_group_links"),
     path("rounds/<int:pk>/marks/", marks.show_marks, name="show_marks"),
     path("rounds/<int:pk>/students/", students.list_students, name="list_students"),
     path("rounds/<int:pk>/students/<slug:attempt_id>/", students.show_student, name="show_student"),

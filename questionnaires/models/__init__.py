@@ -2,9 +2,9 @@ from .advice import SubscaleAdvice
 from .attempts import Attempt
 from .downloads import Download, DownloadPiece
 from .origins import Origin
-from .participants import Participant, Seat
+from .participants import Membership, Participant, Seat
 from .questionnaires import Group, Image, Questionnaire, Role, Share, Version, load_definition
-from .rounds import Access, Review, Round, Showing
+from .rounds import Access, Invited, Review, Round, Showing
 from .samples import Sample, Upload, UploadPiece
 from .scopes import Scope
 from .steps import DraftStep
@@ -19,6 +19,8 @@ __all__ = [
     "DraftStep",
     "Group",
     "Image",
+    "Invited",
+    "Membership",
     "Origin",
     "Participant",
     "Questionnaire",

@@ -6,6 +6,19 @@ from .questionnaires import Group, Questionnaire
 from .rounds import Round
 
 
+class Membership(models.TextChoices):
+    """Only the first outlasts a person's last seat."""
+
+    LASTING = "lasting"
+    LISTED = "listed"  # came only by a round's class list
+    FORMER = "former"  # removed from the roster
+
+
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def on_roster(self) -> "ParticipantQuerySet":
+        return self.exclude(membership=Membership.FORMER)
+
+
 class Participant(models.Model):
     """A person on a questionnaire's roster. Nothing is ever joined to them by their name."""
 
@@ -16,6 +29,11 @@ class Participant(models.Model):
     group = models.ForeignKey(Group, models.SET_NULL, null=True, blank=True, related_name="participants")
     language = models.CharField(max_length=20, blank=True)
     pseudonym = models.CharField(max_length=20, default=make_pseudonym)  # random and lasting: it joins their rounds
+    membership = models.CharField(max_length=10, choices=Membership, default=Membership.LASTING)
+    # Rounds from whose class list they were removed, and in which the roster must not seat them again.
+    excused_from = models.ManyToManyField(Round, blank=True, related_name="excused")
+
+    objects = ParticipantQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

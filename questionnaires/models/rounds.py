@@ -26,6 +26,14 @@ class Access(models.TextChoices):
     LMS = "lms", _("Only students who come from a course in Moodle, Canvas or the like")
 
 
+class Invited(models.TextChoices):
+    """Whom the roster seats in a round with codes."""
+
+    LISTED = "listed"  # nobody: its class list is pasted
+    EVERYONE = "everyone"
+    GROUPS = "groups"
+
+
 class Showing(models.TextChoices):
     DURING = "during", _("While answering, and at the end")
     AFTER = "after", _("Only at the end")
@@ -60,6 +68,8 @@ class Round(models.Model):
     groups = models.ManyToManyField(Group, blank=True, related_name="rounds")
 
     access = models.CharField(max_length=10, choices=Access, default=Access.LINK)
+    invited = models.CharField(max_length=10, choices=Invited, default=Invited.LISTED)
+    invited_groups = models.ManyToManyField(Group, blank=True, related_name="+")
     named = models.BooleanField(default=False)
     consent = models.TextField(blank=True, max_length=10_000)
     show_profile = models.CharField(max_length=10, choices=Showing, default=Showing.DURING)
@@ -151,6 +161,10 @@ class Round(models.Model):
     @property
     def is_open(self) -> bool:
         return not (self.sealed or self.is_waiting) and (self.closes_at is None or timezone.now() < self.closes_at)
+
+    @property
+    def is_closed(self) -> bool:
+        return not (self.is_open or self.is_waiting)
 
     @property
     def takes_answers(self) -> bool:

@@ -1,25 +1,82 @@
-"""A round's class list: its participants, each with a one-use code."""
+"""A round's class list: its participants, each with a one-use code and a personal link."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
+from ..anonymity import lock_round
 from ..codes import make_code
 from ..errors import InputError
-from ..models import Participant, Questionnaire, Round, Seat
-from ..schema.definition import fold
+from ..models import Attempt, Group, Invited, Membership, Participant, Questionnaire, Round, Seat
+from .groups import lock_roster
 
 
 @transaction.atomic
-def add_seats(round_: Round, names: Sequence[str]) -> None:
-    """Names that are on this list already are passed over, so that a whole list can be pasted again.
-    A name on another round's list may be another person's, so each of the others is a new participant."""
-    listed = set(map(fold, round_.seats.values_list("participant__name", flat=True)))
-    participants = Participant.objects.bulk_create(
-        Participant(questionnaire_id=round_.questionnaire_id, name=name) for name in names if fold(name) not in listed
-    )
-    Seat.objects.bulk_create(Seat(round=round_, participant=participant) for participant in participants)
+def seat_participant(round_: Round, participant: Participant, group: Group | None) -> Seat:
+    """Their one seat in the round. One that they have already moves to the group, unless they have started."""
+    lock_round(round_)
+    seat, is_new = round_.seats.get_or_create(participant=participant, defaults={"group": group})
+    if group and not is_new and untouched(round_.seats.filter(pk=seat.pk)).update(group=group):
+        seat.group = group
+    if seat.group_id:
+        round_.groups.add(seat.group_id)
+    return seat
+
+
+def add_seats(round_: Round, people: QuerySet[Participant]) -> int:
+    """For those of them who have none, each in their group on the roster. It needs the roster's lock."""
+    lacking = list(people.exclude(seats__round=round_).order_by("pk").values_list("pk", "group"))
+    seats = [Seat(round=round_, participant_id=pk, group_id=group_id) for pk, group_id in lacking]
+    round_.groups.add(*{seat.group_id for seat in seats if seat.group_id})
+    Seat.objects.bulk_create(seats)
+    return len(seats)
+
+
+def seat_invited(round_: Round, among: Collection[int] | None = None) -> None:
+    """Those of the roster whom the round is for. It needs the roster's lock."""
+    if round_.invited == Invited.LISTED:
+        return
+    people = Participant.objects.filter(questionnaire=round_.questionnaire_id).on_roster().exclude(excused_from=round_)
+    if round_.invited == Invited.GROUPS:
+        people = people.filter(group__in=round_.invited_groups.all())
+    add_seats(round_, people if among is None else people.filter(pk__in=among))
+
+
+def invited_seats(round_: Round) -> QuerySet[Seat]:
+    """Those that the roster accounts for. The others were listed by hand."""
+    if round_.invited == Invited.GROUPS:
+        return round_.seats.filter(group__in=round_.invited_groups.all())
+    return round_.seats.all() if round_.invited == Invited.EVERYONE else round_.seats.none()
+
+
+def untouched(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    """A named student with a new code has an attempt, though their seat is not marked as used."""
+    attempts = Attempt.objects.filter(round=OuterRef("round"), participant=OuterRef("participant"))
+    return seats.filter(~Exists(attempts), used=False, finished=False)
+
+
+@transaction.atomic
+def remove_seat(seat: Seat) -> None:
+    """The roster does not bring it back."""
+    round_ = seat.round
+    lock_roster(round_.questionnaire_id)
+    lock_round(round_)
+    check_removable(seat)
+    seat.participant.excused_from.add(round_)
+    seat.delete()
+    forget_unseated(round_.questionnaire)
+
+
+def check_removable(seat: Seat) -> None:
+    if untouched(Seat.objects.filter(pk=seat.pk)).exists():
+        return
+    if seat.round.named:
+        message = _("%(name)s has started. To remove them, first delete their attempt under Students.")
+    else:
+        message = _("%(name)s has started, and so stays on the list. Nothing tells which answers are theirs.")
+    raise InputError(message % {"name": seat.participant.name})
 
 
 def reissue_code(round_: Round, seat: Seat) -> None:
@@ -30,12 +87,6 @@ def reissue_code(round_: Round, seat: Seat) -> None:
     round_.seats.filter(pk=seat.pk, used=True, finished=False).update(code=make_code(), used=False, way_back="")
 
 
-def split_seats(round_: Round) -> tuple[list[Seat], list[Seat]]:
-    """Those who are still to finish, and those who have."""
-    seats = list(round_.seats_in_scope.select_related("participant"))
-    return [seat for seat in seats if not seat.finished], [seat for seat in seats if seat.finished]
-
-
 def forget_unseated(questionnaire: Questionnaire) -> None:
-    """A name is kept no longer than the last class list that has it."""
-    questionnaire.participants.filter(seats=None).delete()
+    """A name that came only by a class list, or has left the roster, is kept no longer than its last round."""
+    questionnaire.participants.exclude(membership=Membership.LASTING).filter(seats=None, attempts=None).delete()

@@ -1,4 +1,3 @@
-from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -6,29 +5,11 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ..authoring.forms import MARKDOWN_HELP, LinesField
-from ..models import Access, Review, Round, Showing
+from ..authoring.forms import MARKDOWN_HELP
+from ..models import Questionnaire, Review, Round, Showing
 from ..models.rounds import PROMISED
-from ..schema.definition import Definition, fold
-
-MOST_SEATS = 20_000
-
-
-class ClassListField(LinesField):
-    def __init__(self, **options: Any) -> None:
-        help_text = _("Paste the names, one on each line. Each gets a code to print and hand out.")
-        super().__init__(label=_("Class list"), help_text=help_text, rows=5, **options)
-
-    def clean(self, value: Any) -> list[str]:
-        names = super().clean(value)
-        if len(names) > MOST_SEATS or any(len(name) > 200 for name in names):
-            message = _("The limit is %(most)d names of 200 characters, one on each line.")
-            raise forms.ValidationError(message % {"most": MOST_SEATS})
-        counts = Counter(map(fold, names))
-        if twice := [name for name in names if counts[fold(name)] > 1]:
-            message = _("“%(name)s” is there twice. If they are two people, add something to tell them apart.")
-            raise forms.ValidationError(message % {"name": twice[0]})
-        return names
+from ..schema.definition import Definition
+from .audience_form import AudienceForm
 
 
 def _moment(label: Any) -> forms.DateTimeField:
@@ -42,10 +23,12 @@ def _asks_opinions(definition: Definition) -> bool:
     return definition.has_subscales or any(not (question.background or question.key) for question in in_surveys)
 
 
-class RoundForm(forms.Form):
+class RoundForm(AudienceForm):
+    field_order = ["name", "named"]
+
     name = forms.CharField(
         label=_("Name of the round"),
-        help_text=_("For you and your colleagues, such as “Group B, spring”."),
+        help_text=_("For you and your colleagues, such as “Autumn” or “Group B, spring”."),
         max_length=200,
     )
     named = forms.TypedChoiceField(
@@ -58,19 +41,8 @@ class RoundForm(forms.Form):
         initial=False,
         widget=forms.RadioSelect,
     )
-    access = forms.ChoiceField(
-        label=_("Who can answer"),
-        help_text=_(
-            "An anonymous round with a link shows results five or more at a time, from the tenth student on. With a "
-            "class list or background questions, it shows them when you close it for good."
-        ),
-        choices=Access.choices,
-        initial=Access.LINK,
-        widget=forms.RadioSelect,
-    )
-    names = ClassListField(required=False)
     group_size = forms.IntegerField(
-        label=_("Students in the group"),
+        label=_("Students in all"),
         help_text=_("Optional; it gives the response rate."),
         min_value=1,
         max_value=10**7,
@@ -112,13 +84,14 @@ class RoundForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
 
-    def __init__(self, data: Any, *, definition: Definition, round_: Round | None = None) -> None:
+    def __init__(self, data: Any, *, questionnaire: Questionnaire, round_: Round | None = None) -> None:
+        definition = round_.definition if round_ else questionnaire.definition
         # The fields for times show no seconds.
         shown = {
             k: v.replace(second=0, microsecond=0) if isinstance(v, datetime) else v
             for k, v in (vars(round_) if round_ else {}).items()
         }
-        super().__init__(data, initial=shown)
+        super().__init__(data, questionnaire=questionnaire, round_=round_, initial=shown)
         zone = {"zone": timezone.get_current_timezone_name()}
         self.fields["opens_at"].help_text = _("In your time zone, %(zone)s. Empty means now.") % zone
         self.fields["closes_at"].help_text = _("Empty means when you close it.")
@@ -127,12 +100,10 @@ class RoundForm(forms.Form):
         elif round_ is None:
             self._suggest_names(definition)
         if round_:
-            if round_.uses_codes or round_.seats.exists() or round_.attempts.exists():
-                del self.fields["names"]
             # The page carries what it showed, so that only what this teacher changed is saved.
             for field in self.fields.values():
                 field.show_hidden_initial = True
-            for name in self.fields.keys() & PROMISED if round_.attempts.exists() else ():
+            for name in (self.fields.keys() & PROMISED) - {"access"} if round_.attempts.exists() else ():
                 self.fields[name].disabled = True
                 self.fields[name].help_text = _("Fixed, because a student has started.")
 
@@ -156,13 +127,16 @@ class RoundForm(forms.Form):
             self.add_error("closes_at", _("It must close after it opens."))
         elif "closes_at" in self.changed_data and data.get("closes_at") and data["closes_at"] < timezone.now():
             self.add_error("closes_at", _("That time has passed."))
-        if data.get("access") == Access.CODES and data.get("names") == []:
-            self.add_error("names", _("Paste the class list, or let anyone with the link answer."))
+        super().clean()
 
     @property
     def changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+        changed = set(self.changed_data)
+        if changed & {"access", "groups"}:
+            changed |= {"access", "invited", "groups"}
+        return {name: value for name, value in self.settings.items() if name in changed}
 
-
-class SeatsForm(forms.Form):
-    names = ClassListField()
+    @property
+    def settings(self) -> dict[str, Any]:
+        own = {name: value for name, value in self.cleaned_data.items() if name not in AudienceForm.base_fields}
+        return own | self.audience

@@ -1,5 +1,6 @@
 """A round's link, its QR code, and whether students' phones can reach it."""
 
+import io
 from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
-from ..models import Round
+from ..models import Group, Round
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,14 @@ class Link:
     @property
     def qr_code(self) -> SafeString:
         code = segno.make_qr(self.address, error="m")
-        return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
+        return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", svgid="qr", lineclass=None))
+
+    @property
+    def qr_file(self) -> bytes:
+        segno.make_qr(self.address, error="m").save(file := io.BytesIO(), kind="svg", scale=8, light="#fff")
+        return file.getvalue()
 
 
-def student_link(request: HttpRequest, round_: Round) -> Link:
-    if settings.PUBLIC_URL:
-        return Link(settings.PUBLIC_URL + round_.student_path)
-    return Link(request.build_absolute_uri(round_.student_path))
+def student_link(request: HttpRequest, round_: Round, group: Group | None = None) -> Link:
+    path = round_.group_path(group) if group else round_.student_path
+    return Link(settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path))

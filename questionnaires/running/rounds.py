@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -7,45 +7,104 @@ from django.utils.translation import gettext as _
 
 from ..anonymity import lock_round
 from ..errors import InputError
-from ..models import Access, Attempt, Questionnaire, Round, Seat
-from ..participants.seats import add_seats
+from ..models import Attempt, Invited, Questionnaire, Round, Seat
+from ..participants.groups import lock_roster
+from ..participants.matching import RosterPlan
+from ..participants.roster import add_class_list, plan_names
+from ..participants.seats import forget_unseated, invited_seats, seat_invited, untouched
 from ..schema.anonymising import SMALLEST_GROUP
 
 
-@transaction.atomic
-def open_round(questionnaire: Questionnaire, *, names: Sequence[str] = (), **settings: Any) -> Round:
-    # Publishing takes the same lock, so no round is opened on a version whose keys have just been corrected.
-    locked = Questionnaire.objects.select_for_update(no_key=True).only("pk").get(pk=questionnaire.pk)
-    if locked.latest_version is None:
-        raise InputError(_("Publish the questionnaire first."))
-    zone = timezone.get_current_timezone_name()
-    round_ = questionnaire.rounds.create(version=locked.latest_version, time_zone=zone, **settings)
-    add_seats(round_, names if round_.uses_codes else ())
+def open_round(
+    questionnaire: Questionnaire,
+    *,
+    names: Sequence[str] | RosterPlan = (),
+    groups: Collection[int] = (),
+    **settings: Any,
+) -> Round:
+    """`groups` are those that get a link each or, if it invites groups, those whose people get a seat."""
+    plan = _as_plan(questionnaire, names)
+    with transaction.atomic():
+        # Publishing takes the same lock, so no round is opened on a version whose keys have just been corrected.
+        locked = Questionnaire.objects.select_for_update(no_key=True).only("pk").get(pk=questionnaire.pk)
+        if locked.latest_version is None:
+            raise InputError(_("Publish the questionnaire first."))
+        zone = timezone.get_current_timezone_name()
+        round_ = questionnaire.rounds.create(version=locked.latest_version, time_zone=zone, **settings)
+        _choose_groups(round_, groups)
+        seat_invited(round_)
+        if plan and round_.uses_codes:
+            add_class_list(round_, plan)
     return round_
 
 
+def change_round(
+    round_: Round,
+    *,
+    names: Sequence[str] | RosterPlan = (),
+    groups: Collection[int] | None = None,
+    **settings: Any,
+) -> None:
+    plan = _as_plan(round_.questionnaire, names)
+    with transaction.atomic():
+        lock_roster(round_.questionnaire_id)
+        before = lock_round(round_)
+        breaks_promise = any(settings.get(name, value) != value for name, value in before.promise.items())
+        if breaks_promise and round_.attempts.exists():
+            message = _("A student has started, so anonymity, access, consent and practice can no longer change.")
+            raise InputError(message)
+        if "closes_at" in settings:
+            settings["put_aside_close"] = None
+        Round.objects.filter(pk=round_.pk).update(time_zone=timezone.get_current_timezone_name(), **settings)
+        after = Round.objects.get(pk=round_.pk)
+        is_for_others = groups is not None or (after.access, after.invited) != (before.access, before.invited)
+        if is_for_others:
+            _invite_anew(before, after, groups or (), plan)
+        elif before.is_closed and not after.is_closed:
+            seat_invited(after)
+        if plan and after.uses_codes:
+            add_class_list(after, plan)
+        forget_unseated(round_.questionnaire)
+
+
+def _as_plan(questionnaire: Questionnaire, names: Sequence[str] | RosterPlan) -> RosterPlan | None:
+    if isinstance(names, RosterPlan):
+        return names
+    return plan_names(questionnaire, names) if names else None
+
+
+def _choose_groups(round_: Round, groups: Collection[int]) -> None:
+    chosen = list(round_.questionnaire.groups.filter(pk__in=groups).values_list("pk", flat=True))
+    round_.invited_groups.set(chosen if round_.invited == Invited.GROUPS else ())
+    used = [rows.exclude(group=None).values_list("group", flat=True) for rows in (round_.seats, round_.attempts)]
+    round_.groups.set({*chosen, *used[0].order_by().distinct(), *used[1].distinct()})
+
+
+def _invite_anew(before: Round, after: Round, groups: Collection[int], plan: RosterPlan | None) -> None:
+    """Whoever is still invited keeps their code, and whoever has started keeps their seat."""
+    if after.invited != Invited.EVERYONE:
+        spare = untouched(invited_seats(before))
+        if after.invited == Invited.GROUPS:
+            spare = spare.exclude(group__in=groups)
+        spare.exclude(participant__in=[match.known.pk for match in plan.matches] if plan else ()).delete()
+    _choose_groups(after, groups)
+    seat_invited(after)
+
+
 @transaction.atomic
-def change_round(round_: Round, *, names: Sequence[str] = (), **settings: Any) -> None:
-    promise = lock_round(round_).promise
-    if round_.attempts.exists() and any(settings.get(name, value) != value for name, value in promise.items()):
-        raise InputError(_("A student has started, so anonymity, access, consent and practice can no longer change."))
-    if "closes_at" in settings:
-        settings["put_aside_close"] = None
-    Round.objects.filter(pk=round_.pk).update(time_zone=timezone.get_current_timezone_name(), **settings)
-    if settings.get("access", round_.access) == Access.CODES:
-        add_seats(round_, names)
-
-
 def set_open(round_: Round, *, is_open: bool) -> None:
-    """Opening brings back the closing time that closing by hand replaced, unless it has passed."""
-    if is_open == round_.is_open:
+    """Opening brings back the closing time that closing by hand replaced, unless it has passed. It seats those who
+    have joined the roster meanwhile, and moves nobody."""
+    if is_open == round_.is_open or round_.sealed:
         return
     now, same = timezone.now(), Round.objects.filter(pk=round_.pk)
     if not is_open:
         same.update(opens_at=None, closes_at=now, put_aside_close=round_.closes_at)
         return
+    lock_roster(round_.questionnaire_id)
     planned = round_.closes_at if round_.is_waiting else round_.put_aside_close
     same.update(opens_at=None, closes_at=planned if planned and planned > now else None, put_aside_close=None)
+    seat_invited(round_)
 
 
 def has_only_trials(round_: Round) -> bool:

@@ -34,10 +34,10 @@ def render_round(request: HttpRequest, round_: Round, template: str, **context: 
 
 def add_round(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, edit=True)
-    form = RoundForm(request.POST or None, definition=questionnaire.definition)
+    form = RoundForm(request.POST or None, questionnaire=questionnaire)
     if form.is_valid():
         try:
-            return redirect(rounds.open_round(questionnaire, **form.cleaned_data))
+            return redirect(rounds.open_round(questionnaire, **form.settings))
         except InputError as error:
             form.add_error(None, str(error))
     return render(request, "running/add_round.html", {"questionnaire": questionnaire, "form": form})
@@ -45,7 +45,7 @@ def add_round(request: HttpRequest, pk: int) -> HttpResponse:
 
 def change_round(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk, needs=may_run)
-    form = RoundForm(request.POST or None, definition=round_.definition, round_=round_)
+    form = RoundForm(request.POST or None, questionnaire=round_.questionnaire, round_=round_)
     if form.is_valid():
         try:
             rounds.change_round(round_, **form.changes)

@@ -34,7 +34,7 @@ def test_a_double_click_makes_one_round_and_the_same_form_on_a_new_page_another(
     form = fill()
     first, second = (owner.post(address, form)["Location"] for _ in range(2))
     assert (first, Round.objects.count(), Seat.objects.count()) == (second, 1, 2)
-    assert owner.post(address, fill())["Location"] != first
+    assert owner.post(address, fill(namesakes="same"))["Location"] != first
 
 
 def test_a_form_that_was_refused_is_judged_again(owner, round_form):

@@ -169,7 +169,7 @@ def test_a_named_class_list_shows_who_has_finished(site):
 
 
 def test_an_anonymous_class_list_shows_who_has_used_their_code(site):
-    waiting, _, done = site.class_lists[ANONYMOUS_LIST["address"]].partition("Have used their code (6)")
+    waiting, _, done = site.class_lists[ANONYMOUS_LIST["address"]].partition("Finished (6)")
     assert re.findall(r"Pupil (\d)", waiting) == ["7"]
     assert re.findall(r"Pupil (\d)", done) == ["1", "2", "3", "4", "5", "6"]
 

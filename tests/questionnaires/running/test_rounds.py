@@ -35,7 +35,7 @@ def test_times_are_in_the_teachers_zone(owner, questionnaire):
         ({"opens_at": "2099-07-02T09:00", "closes_at": "2099-07-01T09:00"}, "close after it opens"),
         ({"closes_at": "2001-01-01T09:00"}, "has passed"),
         ({"access": "codes"}, "Paste the class list"),
-        ({"access": "codes", "names": "Ada\nada"}, "is there twice"),
+        ({"access": "codes", "names": "name,id\nAda,71\nBo,71"}, "Rows 2, 3: the id 71 has two names"),
     ],
 )
 def test_impossible_settings_are_explained(owner, questionnaire, changes, message):
