@@ -70,7 +70,7 @@ def read_entries(
     reading, nobody, unknown = RosterReading(), [], defaultdict(list)
     for number, cells in rows:
         entry = _read_row(number, cells, layout.details)
-        is_summary = not entry.email and is_among(entry.name, NOBODY)
+        is_summary = "@" not in entry.email and is_among(entry.name, NOBODY)
         if number < layout.start or cells == layout.header:
             nobody += [] if cells == layout.header else [number]
         elif is_summary or not (entry.name or entry.student_id or entry.email):

@@ -93,7 +93,7 @@ def _collect(rows: Iterable[Row]) -> list[RosterRow]:
     filled: list[RosterRow] = []
     for number, cells in rows:
         texts = [_clean(cell) for cell in cells[:MOST_COLUMNS]]
-        if any(texts):
+        if any(map(str.isalnum, "".join(texts))):
             filled.append((number, texts))
         if len(filled) > MOST_PEOPLE + LEADING_ROWS:
             raise too_many_people()

@@ -42,6 +42,7 @@ def test_headers(header, separator):
     ("text", "expected"),
     [
         ("Ada\n\nBo\nAda\n", ["Ada", "Bo", "Ada"]),
+        ("```\nAda\n-----\nBo\n```", ["Ada", "Bo"]),
         ("Name\nAda\nBo", ["Ada", "Bo"]),
         ("Class 7A:\nAda\nBo", ["Ada", "Bo"]),
         ("Study skills\n\nAda\nBo\nCy", ["Ada", "Bo", "Cy"]),
