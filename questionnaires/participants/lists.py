@@ -24,7 +24,7 @@ def find_language(text: str) -> str:
     code = text.strip().lower().replace("_", "-")
     for each in (code, code.partition("-")[0] if len(code.partition("-")[2]) in (2, 3, 4) else ""):
         if each in LANG_INFO:
-            return each if each in KNOWN_LANGUAGES else LANG_INFO[each]["fallback"][0]  # type: ignore[index]
+            return each if each in KNOWN_LANGUAGES else LANG_INFO[each]["fallback"][0]
     return _by_name().get(heading_key(text)) or _by_name().get(heading_key(text.partition("(")[0]), "")
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from django.db.models import Value
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from ..models import Membership, Questionnaire, Round
@@ -48,7 +50,7 @@ def _says_same(name: str, stored: str, said: str) -> bool:
     if stored == said:
         return True
     if name == "student_id":
-        return id_key(stored) == id_key(said) and len(said) <= len(stored)
+        return id_key(stored) == id_key(said) and not (said.startswith("0") and len(said) > len(stored))
     if name == "group":
         return group_key(stored) == group_key(said)
     return name == "email" and stored.lower() == said.lower()
@@ -97,10 +99,10 @@ def plan_import(
 ) -> RosterPlan:
     """`others` are people on the roster whom no row means, though it has their name. For a class list, a name
     means first of all whoever is in its round."""
-    fields = ("pk", "name", "student_id", "email", "group", "language", "membership")
-    groups = dict(questionnaire.groups.values_list("pk", "name"))
-    rows = questionnaire.participants.order_by("pk").values_list(*fields)
-    people = [KnownPerson(*row[:4], groups.get(row[4], ""), *row[5:]) for row in rows]
+    fields = ("pk", "name", "student_id", "email", "group_name", "language", "membership")
+    named_groups = questionnaire.participants.annotate(group_name=Coalesce("group__name", Value("")))
+    rows = named_groups.order_by("pk").values_list(*fields)
+    people = list(map(KnownPerson._make, rows))
     plan = RosterPlan(people[-1].pk if people else 0, problems=list(reading.problems), notes=list(reading.notes))
 
     matcher = RosterMatcher(plan, people)
@@ -110,7 +112,7 @@ def plan_import(
     matcher.add(left)
 
     plan.missing = [person for person in matcher.free.values() if person.membership != Membership.FORMER]
-    known_groups = set(map(group_key, groups.values()))
+    known_groups = set(map(group_key, questionnaire.groups.values_list("name", flat=True)))
     named = {group_key(name): name for name in reversed(dict.fromkeys(entry.group for entry in plan.entries)) if name}
     plan.new_groups = sorted(name for key, name in named.items() if key not in known_groups)
     return plan

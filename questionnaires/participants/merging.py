@@ -41,7 +41,7 @@ def _merge(kept: Participant, other: Participant) -> None:
     for relation in Participant._meta.related_objects:
         if not relation.many_to_many:
             name = relation.field.name
-            relation.related_model._base_manager.filter(**{name: other}).update(**{name: kept})  # type: ignore[union-attr]
+            relation.related_model._base_manager.filter(**{name: other}).update(**{name: kept})
     kept.excused_from.add(*other.excused_from.all())
     lacking = {name: getattr(kept, name) for name in FILLED_IN if getattr(other, name) and not getattr(kept, name)}
     for name in lacking:

@@ -15,6 +15,7 @@ from ..reading.rosters.entries import name_rows
 from ..schema.anonymising import SMALLEST_GROUP
 
 MOST_PROBLEMS = 10
+ALL_GROUPS = 0
 NAMESAKES = [("same", _("They are the same people")), ("others", _("They are other people of the same name"))]
 # Each choice of the form, as a round stores it.
 AUDIENCES = {
@@ -55,6 +56,11 @@ class ClassListForm(forms.Form):
             self.plan = self._plan(self.cleaned_data["names"], self.cleaned_data.get("namesakes"))
         except InputError as error:
             self.add_error("names", str(error))
+
+    @property
+    def notes(self) -> str:
+        """There is no preview, so the teacher is told afterwards of any row that was left out."""
+        return " ".join(self.plan.notes[:MOST_PROBLEMS]) if self.plan else ""
 
     def _plan(self, text: str, choice: str | None) -> RosterPlan:
         reading = read_people(open_text(text))
@@ -144,10 +150,11 @@ class AudienceForm(ClassListForm):
             message = _("A group of fewer than five gets no anonymous results of its own: %(names)s")
             access.help_text = f"{access.help_text} {message % {'names': Truncator(', '.join(small)).chars(200)}}"
         if groups:
+            every = [(ALL_GROUPS, str(_("All of these")))] if len(groups) > 2 else []
             choices = [
                 (each.pk, f"{each.name} ({sizes[each.pk]})" if each.pk in sizes else each.name) for each in groups
             ]
-            self.fields["groups"].choices = choices  # type: ignore[attr-defined]
+            self.fields["groups"].choices = every + choices  # type: ignore[attr-defined]
         else:
             del self.fields["groups"]
 
@@ -160,6 +167,11 @@ class AudienceForm(ClassListForm):
         else:
             access.disabled = True
             access.help_text = "" if is_fixed else _("Fixed, because a student has started.")
+
+    def clean_groups(self) -> list[int]:
+        if ALL_GROUPS in self.cleaned_data["groups"]:
+            return list(self.questionnaire.groups.values_list("pk", flat=True))
+        return self.cleaned_data["groups"]
 
     def clean(self) -> None:
         access, groups = self.cleaned_data.get("access"), self.cleaned_data.get("groups")

@@ -40,7 +40,13 @@ class Link:
     @property
     def qr_code(self) -> SafeString:
         code = segno.make_qr(self.address, error="m")
-        return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", svgid="qr", lineclass=None))
+        return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
+
+    @property
+    def qr_original(self) -> SafeString:
+        """For a page that shows it many times, by `<use href="#qr">`."""
+        code = segno.make_qr(self.address, error="m")
+        return SafeString(code.svg_inline(omitsize=True, light="#fff", svgid="qr", svgclass=None, lineclass=None))
 
     @property
     def qr_file(self) -> bytes:

@@ -55,7 +55,7 @@ def _add(request: HttpRequest, round_: Round, form: ClassListForm) -> bool:
         return False
     counts = {"added": added, "known": len(form.plan.entries) - added}
     message = _("Added: %(added)d. On the list already: %(known)d.") % counts
-    messages.success(request, " ".join([message, *form.plan.notes[:3]]))
+    messages.success(request, f"{message} {form.notes}")
     return True
 
 

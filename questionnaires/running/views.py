@@ -37,7 +37,9 @@ def add_round(request: HttpRequest, pk: int) -> HttpResponse:
     form = RoundForm(request.POST or None, questionnaire=questionnaire)
     if form.is_valid():
         try:
-            return redirect(rounds.open_round(questionnaire, **form.settings))
+            round_ = rounds.open_round(questionnaire, **form.settings)
+            messages.info(request, form.notes)
+            return redirect(round_)
         except InputError as error:
             form.add_error(None, str(error))
     return render(request, "running/add_round.html", {"questionnaire": questionnaire, "form": form})
@@ -50,6 +52,7 @@ def change_round(request: HttpRequest, pk: int) -> HttpResponse:
         try:
             rounds.change_round(round_, **form.changes)
             messages.success(request, _("The settings were saved."))
+            messages.info(request, form.notes)
             return redirect(round_)
         except InputError as error:
             form.add_error(None, str(error))

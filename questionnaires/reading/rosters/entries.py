@@ -14,6 +14,9 @@ from .rows import MOST_PEOPLE, RosterRow, too_many_people
 LONGEST_TEXT, MOST_ROWS_NAMED = 200, 8
 STORED = ("name", "student_id", "email", "group", "language")
 BLANKS = {"-", "–", "—", "?", "n/a", "#n/a", "null"}
+# As programs write a missing id or address. "Nan" and "Na" are names too.
+PLACEHOLDER = re.compile(r"na|nan|none|#[a-z/0]+[!?]", re.IGNORECASE)
+THOUSANDS = re.compile(r"\d{1,3}([ ,.]\d{3})+")
 NAME_AND_ADDRESS = re.compile(r"(?:(.*?)[ <(]+)??(?:mailto:)?([^\s<>()@]+@[^\s<>();,]+)[>)]?[;,]?")
 ROUNDED = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 
@@ -36,8 +39,11 @@ class RosterReading:
 
 
 def id_key(student_id: str) -> str:
-    """A spreadsheet drops the zeros before a number."""
-    return student_id.lstrip("0") or "0" if student_id.isdecimal() else student_id.casefold()
+    """A spreadsheet drops the zeros before a number, and may set its thousands apart."""
+    key = fold(student_id)
+    if THOUSANDS.fullmatch(key):
+        key = re.sub(r"\D", "", key)
+    return (key.lstrip("0") or "0") if key.isdecimal() else key
 
 
 def name_key(name: str) -> str:
@@ -70,7 +76,7 @@ def read_entries(
     reading, nobody, unknown = RosterReading(), [], defaultdict(list)
     for number, cells in rows:
         entry = _read_row(number, cells, layout.details)
-        is_summary = "@" not in entry.email and is_among(entry.name, NOBODY)
+        is_summary = len(cells) > 1 and "@" not in entry.email and is_among(entry.name, NOBODY)
         if number < layout.start or cells == layout.header:
             nobody += [] if cells == layout.header else [number]
         elif is_summary or not (entry.name or entry.student_id or entry.email):
@@ -99,7 +105,8 @@ def read_entries(
 def _read_row(number: int, cells: list[str], details: list[Detail | None]) -> RosterEntry:
     said = dict.fromkeys(Detail, "")
     for detail, cell in zip(details, cells, strict=True):
-        if detail and cell.lower() not in BLANKS:
+        is_placeholder = detail in (Detail.ID, Detail.EMAIL) and PLACEHOLDER.fullmatch(cell)
+        if detail and not (is_placeholder or cell.lower() in BLANKS):
             said[detail] = f"{said[detail]} {cell}".strip()
     name = said[Detail.NAME] or f"{said[Detail.FIRST]} {said[Detail.LAST]}".strip()
     email = said[Detail.EMAIL]

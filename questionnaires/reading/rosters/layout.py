@@ -13,7 +13,7 @@ from .rows import RosterRow
 ROWS_TO_JUDGE_BY = 500
 MOST_TITLE_ROWS = 4
 NAME_PARTS = {Detail.NAME, Detail.FIRST, Detail.LAST}
-CLASS_NAME = re.compile(r"\d{1,2} ?[^\W\d]{1,2}|[^\W\d]|.* \w?\d+\w?")
+CLASS_NAME = re.compile(r"\d{1,2} ?[^\W\d]{1,2}|[^\W\d]|[^\W\d].* \w?\d+\w?")
 
 FindLanguage = Callable[[str], str]  # its code, or "" for none that is known
 

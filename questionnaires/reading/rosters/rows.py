@@ -19,7 +19,7 @@ MOST_ROSTER_BYTES, MOST_UNPACKED_BYTES = 10 * 2**20, 100 * 2**20
 MOST_COLUMNS = 40
 # Longer than anything that can be stored, so that such a cell is still refused.
 LONGEST_CELL = 500
-INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 # As a mail program lists recipients. A comma with no space after it separates columns instead.
 RECIPIENT = re.compile(r"[,; ]*+((?:[^<>\t;,]|, )*+)<([^<>\s]++)>[,; ]*+")
 
@@ -54,7 +54,8 @@ def read_text_rows(text: str) -> list[RosterRow]:
     lines = text.splitlines()
     if "\t" not in text and 2 * sum(map(_lists_recipients, lines)) >= sum(bool(line.strip()) for line in lines):
         return _collect((number, cells) for number, line in enumerate(lines, 1) for cells in _split_recipients(line))
-    if not re.search("[\t,;|]", text):
+    has_broken_cell = any(line.startswith('"') and line.count('"') == 1 for line in lines)
+    if not (has_broken_cell or re.search("[\t,;|]", text)):
         return _collect((number, [_unquote(line)]) for number, line in enumerate(lines, 1))
     # What is copied from a spreadsheet has tabs, whatever commas its names have.
     separator = "tab" if 2 * sum("\t" in line.strip() for line in lines) > len(lines) else ""

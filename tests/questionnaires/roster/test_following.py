@@ -88,6 +88,16 @@ def test_a_pasted_list_asks_about_namesakes(office, choice, people):
     assert (list(seated(Round.objects.latest("pk"))), len(office.people)) == (["Ada", "Cy"], people)
 
 
+def test_a_row_that_gets_no_code_is_named(office):
+    page = office.send(office.get("add_round"), name="A", access="codes", names="Class 7A\nAda\nTest Student")
+    assert ("Row 1: left out" in page.text, office.people) == (True, ["Ada", "Test Student"])
+
+
+def test_all_groups_are_ticked_at_once(school):
+    school.send(school.get("list_groups"), names="Chess")
+    assert school.open_round("link", groups=[0]).groups.count() == 3
+
+
 def test_a_class_list_grows_and_is_corrected(school):
     round_ = school.open_round("codes", names="Ada <ada@x.example>\nEve <eve@x.example>")
     page = school.get("list_seats", round_.pk)

@@ -47,6 +47,12 @@ def test_a_namesake_can_be_said_to_be_someone_else(school):
     assert school.people[3:] == ["Ada | Maths", "Cy", "Bo | 99"]
 
 
+def test_an_id_is_known_however_a_spreadsheet_wrote_it(office):
+    for written in ("20241", "20,241", "020241", "20241.0"):
+        office.load(f"name;id\nAda;{written}", by_name=None)
+    assert office.people == ["Ada | 020241"]
+
+
 def test_a_bare_list_gets_its_ids_later(office):
     office.load("Aho, Ada\nÖst, Bo")
     office.load("name,id\nAda Aho,51\nBo Öst,52")

@@ -132,4 +132,4 @@ def test_long_lists_are_paged_and_take_no_more_queries(school):
     assert count_queries() == few
     for page in (school.get("show_roster", page=2), school.get("list_seats", round_.pk, page=2)):
         assert ("101 to 123 of 123" in page.text, "Pupil 119" in page.text, "Ada" in page.text) == (True, True, False)
-    assert school.get("print_codes", round_.pk).html.count('class="qr"') == 1
+    assert school.get("print_codes", round_.pk).html.count('id="qr"') == 1

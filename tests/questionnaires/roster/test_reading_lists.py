@@ -43,6 +43,9 @@ def test_headers(header, separator):
     [
         ("Ada\n\nBo\nAda\n", ["Ada", "Bo", "Ada"]),
         ("```\nAda\n-----\nBo\n```", ["Ada", "Bo"]),
+        ('"Ada\nAho"\nBo', ["Ada Aho", "Bo"]),
+        ("id,name\nNaN,Nan\n#REF!,Bo\n7,Total", ["Nan", "Bo"]),
+        ("Ada Aho\t20 241\nBo Öst\t20 242", ["Ada Aho|20 241", "Bo Öst|20 242"]),
         ("Name\nAda\nBo", ["Ada", "Bo"]),
         ("Class 7A:\nAda\nBo", ["Ada", "Bo"]),
         ("Study skills\n\nAda\nBo\nCy", ["Ada", "Bo", "Cy"]),
