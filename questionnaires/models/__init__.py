@@ -3,9 +3,9 @@ from .attempts import Attempt
 from .downloads import Download, DownloadPiece
 from .letters import Letter, LetterState, Mailing, MailPace
 from .origins import Origin
-from .participants import Participant, Seat
+from .participants import Membership, Participant, Seat
 from .questionnaires import Group, Image, Questionnaire, Role, Share, Version, load_definition
-from .rounds import Access, Review, Round, Showing
+from .rounds import Access, Invited, Review, Round, Showing
 from .samples import Sample, Upload, UploadPiece
 from .scopes import Scope
 from .steps import DraftStep
@@ -20,10 +20,12 @@ __all__ = [
     "DraftStep",
     "Group",
     "Image",
+    "Invited",
     "Letter",
     "LetterState",
     "MailPace",
     "Mailing",
+    "Membership",
     "Origin",
     "Participant",
     "Questionnaire",
