@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from questionnaires.guide import MOST_ROWS, Advice, Norm, OrderedGuide, Standing
-from questionnaires.models import Round
+from questionnaires.models import Questionnaire, Round, load_definition
 from questionnaires.schema.attempts import Asking, ScoreResult
 from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Definition, Part
+from questionnaires.schema.passages import Passage, Piece
 
 from .catalogue import Catalogue
 from .families.protocol import Words
@@ -68,3 +69,21 @@ class ModelGuides:
 
     def norms(self, round_: Round, asking: Asking, part: Part) -> dict[str, Norm]:
         return find_norms(round_, asking.pin, part)
+
+    def list_words(self, questionnaire: Questionnaire) -> list[Passage]:
+        passages = []
+        for stored in _find_told(questionnaire):
+            for number, words in enumerate(stored.words, 1):
+                for piece, text in ((Piece.PROFILE, words.name), (Piece.PORTRAIT, words.explanation)):
+                    passages.append(Passage(piece, piece.key(stored.pk, number), text, words.name))
+        return [passage for passage in passages if passage.original]
+
+
+def _find_told(questionnaire: Questionnaire) -> list[StoredModel]:
+    """Those in use for new rounds and for open ones, and a part's newest, which may be put in use next."""
+    catalogue, parts = Catalogue(questionnaire.pk), questionnaire.definition.parts
+    found = [catalogue.in_use(part) for part in parts]
+    for version_id in sorted(set(questionnaire.rounds.filter(sealed=False).values_list("version_id", flat=True))):
+        found += (catalogue.in_use(part, version_id) for part in load_definition(version_id).parts)
+    found += (stored for part in parts for stored in catalogue.of_part(part.code)[:1])
+    return [stored for stored in dict.fromkeys(found) if stored and stored.is_named]

@@ -18,6 +18,7 @@ from .models.attempts import AttemptQuerySet
 from .schema.anonymising import SMALLEST_GROUP, keep_as_shown, make_safe
 from .schema.definition import Definition
 from .schema.dividing import divide_safely
+from .schema.unspeaking import hide_language
 from .tabulating import BATCH, derive
 
 # The date of what was shown before there were releases.
@@ -125,7 +126,8 @@ def _protect(definition: Definition, attempts: list[Attempt]) -> None:
     for group_id, of_group in divide_safely(shuffled, lambda each: each.group_id):
         for language, alike in divide_safely(of_group, lambda each: each.language or definition.language):
             alike.sort(key=lambda each: each.pk)
-            for attempt, state in zip(alike, protect(definition, [each.state for each in alike]), strict=True):
+            states = [each.state if language else hide_language(definition, each.state) for each in alike]
+            for attempt, state in zip(alike, protect(definition, states), strict=True):
                 attempt.safe_state, attempt.safe_group_id, attempt.safe_language = state, group_id, language or ""
 
 

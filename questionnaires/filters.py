@@ -5,13 +5,16 @@ import re
 
 from django import template
 from django.forms import BoundField
-from django.utils.html import format_html, strip_tags
+from django.utils.html import conditional_escape, format_html, strip_tags
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
+from django.utils.translation import get_language
 
 from . import markup
 from .percentages import whole_percent
 from .schema.definition import Question
+from .schema.translations import Spoken
+from .translating import is_right_to_left
 
 register = template.Library()
 FORMULA = re.compile(r"<math.*?</math>", re.DOTALL)
@@ -42,7 +45,20 @@ def colour(profile: int) -> int:
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return SafeString(markup.render(text))
+    return _in_language(text, markup.render(text), "div")
+
+
+@register.filter
+def spoken(text: str) -> SafeString:
+    """A title or a name, on a page that may be in another language than it is."""
+    return _in_language(text, conditional_escape(text), "span")
+
+
+def _in_language(text: str, html: str, tag: str) -> SafeString:
+    if not isinstance(text, Spoken) or text.language == get_language():
+        return SafeString(html)
+    direction = "rtl" if is_right_to_left(text.language) else "ltr"
+    return format_html('<{0} lang="{1}" dir="{2}">{3}</{0}>', tag, text.language, direction, SafeString(html))
 
 
 @register.filter
@@ -55,7 +71,7 @@ def wording(question: Question) -> SafeString:
 @register.filter
 def as_written(text: str, question: Question) -> SafeString:
     """One of the question's texts: its own wording, its stem, a label, feedback or the explanation."""
-    return SafeString(markup.render_inline(text, is_plain=question.is_plain))
+    return _in_language(text, markup.render_inline(text, is_plain=question.is_plain), "span")
 
 
 @register.filter

@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol
 from .schema.attempts import Asking, QuizResult, ScoreResult
 from .schema.cells import Answers
 from .schema.definition import Definition, Part, Question, split_into_grids
+from .schema.passages import Passage
 
 LONGEST_CHUNK = 4
 MOST_ROWS = 12  # on a page of a part that is asked in full
@@ -75,6 +76,9 @@ class Guides(Protocol):
 
     def norms(self, round_: Any, asking: Asking, part: Part) -> dict[str, Norm]:
         """By subscale, where there is one."""
+
+    def list_words(self, questionnaire: Any) -> list[Passage]:
+        """The names and explanations of the profiles that students are told, or are about to be."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from .answering import views as answering
 from .authoring import advice, editor, question_views
 from .authoring import publish_views as publishing
 from .authoring import views as authoring
+from .authoring.languages import views as languages
 from .importing import bank_views, column_views
 from .importing import views as importing
 from .running import seat_views
@@ -42,6 +43,9 @@ urlpatterns = [
     path("questionnaires/<int:pk>/edit/history/", editor.retrace, name="retrace"),
     path("questionnaires/<int:pk>/edit/condition/", editor.offer_answers, name="offer_answers"),
     path("questionnaires/<int:pk>/advice/", advice.edit_advice, name="edit_advice"),
+    path("questionnaires/<int:pk>/languages/", languages.list_languages, name="list_languages"),
+    path("questionnaires/<int:pk>/languages/<slug:language>/", languages.edit_translation, name="edit_translation"),
+    path("questionnaires/<int:pk>/languages/<slug:language>/sheet/", languages.exchange_sheet, name="exchange_sheet"),
     path("questionnaires/<int:pk>/preview/", preview.preview, name="preview"),
     path("questionnaires/<int:pk>/publish/", publishing.publish_questionnaire, name="publish_questionnaire"),
     path("questionnaires/<int:pk>/versions/", publishing.list_versions, name="list_versions"),

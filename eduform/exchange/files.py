@@ -13,6 +13,7 @@ from profiles.families.protocol import Model, Words
 from profiles.families.registry import read_model, write_model
 from profiles.models import FitAction
 from questionnaires.authoring.images import check_images, store_image
+from questionnaires.authoring.languages.live import adopt_live, check_live, export_live
 from questionnaires.authoring.publishing import create_questionnaire, define_questionnaire
 from questionnaires.errors import InputError
 from questionnaires.models import Questionnaire
@@ -21,6 +22,7 @@ from questionnaires.models.batches import giving_way
 from questionnaires.reading.banks.question_files import QUESTIONNAIRE_FORMAT as FORMAT
 from questionnaires.schema.checking import check_definition, reason_not_to_publish
 from questionnaires.schema.definition import Definition
+from questionnaires.schema.translations import Phrase
 from questionnaires.schema.upgrades import Data, read_definition, write_definition
 
 MOST_BYTES = 50 * 2**20
@@ -58,6 +60,7 @@ class QuestionnaireFile:
     quizzes: tuple[PartModel, ...] = ()  # the models of the parts that are quizzes
     images: dict[str, bytes] = field(default_factory=dict)  # by digest
     advice: tuple[WrittenAdvice, ...] = ()
+    translations: dict[str, list[Phrase]] = field(default_factory=dict)  # of advice and profiles' words, by language
 
 
 def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
@@ -76,6 +79,7 @@ def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:
         quizzes=tuple(model for part, model in models.items() if part.is_quiz),
         images={image.digest: bytes(image.content) for image in questionnaire.images.filter(digest__in=digests)},
         advice=tuple(WrittenAdvice(**row) for row in questionnaire.advice.values("part", "subscale", *ADVICE_FIELDS)),
+        translations=export_live(questionnaire, with_profiles=with_models),
     )
     return msgspec.json.encode(file)
 
@@ -84,6 +88,7 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
     """A new questionnaire, or nothing at all."""
     file, definition = _parse(content.removeprefix(b"\xef\xbb\xbf"))
     check_definition(definition)
+    check_live(file.translations)
     models = [(each, _read_model(each, definition)) for each in (*file.models, *file.quizzes)]
     if models and (reason := reason_not_to_publish(definition)):
         raise InputError(reason)
@@ -105,6 +110,7 @@ def read_file(content: bytes, *, owner_id: int) -> Questionnaire:
                     words=each.profiles,
                     simulated=each.simulated,
                 )
+        adopt_live(questionnaire.pk, file.translations)
     except Exception:
         questionnaire.delete()
         raise

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from questionnaires.access import get_belonging, get_questionnaire
+from questionnaires.authoring.languages.views import warn_of_live_gaps
 from questionnaires.errors import InputError
 from questionnaires.models import Questionnaire
 from questionnaires.schema.definition import Part
@@ -45,6 +46,7 @@ def show_profiles(request: HttpRequest, stored: StoredModel, model: MixtureModel
         if "use" in request.POST:
             put_in_use(stored)
         messages.success(request, _("The profiles were saved."))
+        warn_of_live_gaps(request, stored.questionnaire)
         return redirect(stored.questionnaire)
     return render_model(
         request,
@@ -115,6 +117,7 @@ def define_theory(request: HttpRequest, pk: int, code: str) -> HttpResponse:
     if form.is_valid():
         _save_theory(questionnaire, part, form)
         messages.success(request, _("The profiles were saved."))
+        warn_of_live_gaps(request, questionnaire)
         return redirect(questionnaire)
     form.initial = {**form.initial, **request.POST.dict()}
     context = {

@@ -7,13 +7,14 @@ from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from ..codes import read_code
 from ..errors import InputError, Throttled
 from ..models import Access, Round, Seat
 from ..throttling import client_address
 from . import seating, starting
+from .languages import StudentLanguage, choose_language
 from .rendering import page_address, render_student, see_other, student_view
 from .saving import find_attempt
 from .starting import Arrival
@@ -74,8 +75,9 @@ def _get_round(slug: str) -> Round:
 
 
 def _show_welcome(request: HttpRequest, round_: Round, arrival: Arrival) -> HttpResponse:
-    translation.activate(round_.definition.language)
-    context: dict[str, Any] = {"definition": round_.definition, "round": round_, "arrival": arrival}
+    language = choose_language(request, round_, arrival.language)
+    language.activate()
+    context = language.context | {"round": round_, "arrival": arrival}
     if "resume" in request.POST:
         try:
             return see_other(starting.resume_attempt(round_, request.POST["resume"]))
@@ -90,7 +92,7 @@ def _show_welcome(request: HttpRequest, round_: Round, arrival: Arrival) -> Http
             return render_student(request, "closed", context, status=403)
     if round_.access == Access.LMS and not arrival.is_launch:
         return render_student(request, "elsewhere", context, status=403)
-    return _let_in(request, round_, arrival, context)
+    return _let_in(request, round_, arrival, language, context)
 
 
 def _find_way_back(round_: Round, arrival: Arrival) -> str:
@@ -101,9 +103,13 @@ def _find_way_back(round_: Round, arrival: Arrival) -> str:
     return token if find_attempt(token) else ""
 
 
-def _let_in(request: HttpRequest, round_: Round, arrival: Arrival, context: dict[str, Any]) -> HttpResponse:
+def _let_in(
+    request: HttpRequest, round_: Round, arrival: Arrival, language: StudentLanguage, context: dict[str, Any]
+) -> HttpResponse:
     status = 200
-    form = EntryForm(request.POST if "nonce" in request.POST else None, round_=round_, arrival=arrival)
+    form = EntryForm(
+        request.POST if "nonce" in request.POST else None, round_=round_, arrival=arrival, language=language
+    )
     if form.is_valid():
         try:
             token, place = starting.start_attempt(round_, form.entry, arrival, client_address(request))
@@ -116,5 +122,5 @@ def _let_in(request: HttpRequest, round_: Round, arrival: Arrival, context: dict
             status = 429 if isinstance(error, Throttled) else 200
     if form.is_bound:
         form.renew()
-    context |= {"form": form} | welcome_context(round_, round_.definition)
+    context |= {"form": form, "consent": language.consent(round_)} | welcome_context(round_, round_.definition)
     return render_student(request, "welcome", context, status)

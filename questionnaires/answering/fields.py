@@ -80,7 +80,7 @@ class GridRows:
         questions, options = [field.question for field in self.fields], self.question.options
         most = MOST_NUMBERED_COLUMNS if self.fields[0].layout == "numbers" else MOST_COLUMNS
         fits = 0 < len(options) <= most and all(len(option.label) <= LONGEST_HEADING for option in options)
-        is_uniform = len({question.shuffled for question in questions}) == 1
+        is_uniform = len({(question.shuffled, question.labels) for question in questions}) == 1
         return fits and is_uniform and not any(question.image or question.has_other for question in questions)
 
     @property

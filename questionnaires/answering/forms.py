@@ -42,7 +42,14 @@ class PageForm:
         return self.data.get("revision") == str(revision)
 
     @property
+    def language(self) -> str:
+        """If the page was sent only to have it back in another. Nothing of it is then saved, nor final."""
+        return "" if "action" in self.data else self.data.get("language", "")
+
+    @property
     def action(self) -> Action:
+        if self.language:
+            return Action.LOOK
         action = self.data.get("action", "")
         return Action(action) if action in tuple(Action) else Action.NEXT
 
@@ -56,7 +63,8 @@ class PageForm:
             self._read_comment(question.code)
             if question.required:
                 self._require(question, journey.state.answers.get(question.code))
-            if question.key and journey.is_test(self.place.part) and question.code not in self.choices:
+            is_final = question.key and journey.is_test(self.place.part) and not self.language
+            if is_final and question.code not in self.choices:
                 self.blanks.append(question.code)
         written = [code for code, text in self.comments.items() if text]
         if written and sum(map(len, (journey.state.comments | self.comments).values())) > MOST_COMMENTED:

@@ -3,6 +3,7 @@
 from ..models import Attempt, Showing
 from ..schema.attempts import Place, Route
 from ..schema.definition import Definition, Question
+from .languages import StudentLanguage
 
 
 class Itinerary:
@@ -10,6 +11,7 @@ class Itinerary:
         self.attempt, self.state = attempt, attempt.state
         self.definition = definition or attempt.round.definition
         self.parts = self.definition.parts
+        self.language = StudentLanguage(self.definition, attempt.language, attempt.round.questionnaire_id)
 
     @property
     def place(self) -> Place:

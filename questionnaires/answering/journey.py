@@ -36,7 +36,7 @@ class Submission:
 class Journey(Itinerary):
     def __init__(self, attempt: Attempt, definition: Definition | None = None) -> None:
         super().__init__(attempt, definition)
-        self.telling = Telling(attempt)
+        self.telling = Telling(attempt, self.language)
 
     def begin(self, *, in_full: bool = False) -> None:
         """Settle how each part is asked, and serve the first page."""

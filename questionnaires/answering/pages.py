@@ -24,7 +24,7 @@ def page_context(journey: Journey, place: Place, refused: PageForm | None = None
     is_looking, before = _is_looking(journey, place), journey.before(place)
     shows_standing = is_looking and journey.telling.has_answered(part)
     return {
-        "part": part,
+        "part": journey.language.definition.parts[place.part],
         "part_number": open_parts.index(place.part) + 1,
         "part_count": len(open_parts),
         "is_last_part": place.part == open_parts[-1],
@@ -63,7 +63,7 @@ def _fields(journey: Journey, place: Place, refused: PageForm | None) -> list[Fi
     return [
         Field(
             number=number,
-            question=question,
+            question=journey.language.question(question),
             seed=journey.attempt.seed if question.shuffled else 0,
             choice=choices.get(question.code),
             other=others.get(question.code, ""),

@@ -27,15 +27,16 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(questionnaire)
     round_ = Round(questionnaire=questionnaire, practice="practice" in request.GET, review=Review.AFTER)
     carried = _unpack(request.POST.get("carried", ""), questionnaire)
-    journey = Journey(Attempt(round=round_, state=carried or AttemptState(seed=secrets.randbits(32))), definition)
-    context: dict[str, Any] = {
-        "definition": definition,
+    state = carried or AttemptState(seed=secrets.randbits(32))
+    language = request.POST.get("language") or request.GET.get("language", "")
+    journey = Journey(Attempt(round=round_, state=state, language=language), definition)
+    context: dict[str, Any] = journey.language.context | {
         "preview_of": questionnaire,
         "csrf_token": get_token(request),
         "has_quiz": any(part.is_quiz for part in definition.parts),
         "previews_practice": round_.practice,
     }
-    with translation.override(definition.language):
+    with translation.override(journey.language.interface):
         if not carried and "start" not in request.POST:
             return render_student(request, "welcome", context | welcome_context(round_, definition))
         if not carried:
@@ -43,15 +44,22 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         refused = _turn_page(request, journey) if carried else None
         if journey.attempt.finished_at:
             return render_student(request, "result", context | report_context(journey))
-        context |= {"address": request.get_full_path(), "carried": _pack(journey.state, questionnaire)}
+        context |= {"address": _address(request, journey), "carried": _pack(journey.state, questionnaire)}
         return render_student(request, "page", context | page_context(journey, journey.place, refused))
+
+
+def _address(request: HttpRequest, journey: Journey) -> str:
+    query = request.GET.copy()
+    if journey.language.stored:
+        query["language"] = journey.language.stored
+    return f"{request.path}?{query.urlencode()}".removesuffix("?")
 
 
 def _turn_page(request: HttpRequest, journey: Journey) -> PageForm | None:
     """The form, if it is refused."""
     form = PageForm(request.POST, journey.place)
     form.read(journey)
-    if form.errors or form.unconfirmed_blanks:
+    if form.errors or form.unconfirmed_blanks or form.language:
         return form
     journey.submit(form.submission(journey))
     return None

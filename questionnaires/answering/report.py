@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..filters import spoken
 from ..guide import Norm, Standing
 from ..guiding import guides
 from ..models import Review, SubscaleAdvice
 from ..schema.attempts import ScoreResult
 from ..schema.definition import Part
+from ..schema.passages import Piece
 from .journey import Journey
 from .review import Reviewed, allows_review, review_part
 
@@ -18,6 +20,7 @@ ABOUT_THE_SAME = 1 / 16
 @dataclass(frozen=True)
 class ScoreLine:
     score: ScoreResult
+    name: str  # the subscale's, as it is shown
     level: str  # low, middle or high
     advice: str
     norm: Norm | None
@@ -61,19 +64,20 @@ def report_context(journey: Journey) -> dict[str, Any]:
 
 
 def _report(journey: Journey, part_index: int) -> PartReport:
-    part, telling = journey.parts[part_index], journey.telling
+    part, telling, language = journey.parts[part_index], journey.telling, journey.language
     scores, lines = telling.shown_scores(part), []
     if sure := [score for score in scores if score.is_sure]:
         norms = guides().norms(journey.attempt.round, journey.state.routes[part.code].asking, part)
         for score in sure:
             advice = telling.advice.get((part.code, score.subscale)) or SubscaleAdvice()
             level = advice.level(score.value, score.span)
-            lines.append(ScoreLine(score, level, getattr(advice, level), norms.get(score.subscale)))
+            name, words = language.name(Piece.SUBSCALE, score.subscale), language.say(getattr(advice, level))
+            lines.append(ScoreLine(score, name, level, words, norms.get(score.subscale)))
     return PartReport(
-        part=part,
+        part=language.definition.parts[part_index],
         standing=telling.shown_standing(part),
         has_answered=telling.has_answered(part),
         lines=lines,
-        unsure=[score.subscale for score in scores if not score.is_sure],
+        unsure=[spoken(language.name(Piece.SUBSCALE, score.subscale)) for score in scores if not score.is_sure],
         reviewed=review_part(journey, part_index),
     )

@@ -52,7 +52,8 @@ class Reviewed:
 
 def review(itinerary: Itinerary, questions: list[Question]) -> list[Reviewed]:
     given = {code: answer for code, answer in itinerary.state.answers.items() if answer and answer != NOT_APPLICABLE}
-    return [Reviewed(question, given.get(question.code, ""), itinerary.attempt.seed) for question in questions]
+    shown = map(itinerary.language.question, questions)
+    return [Reviewed(question, given.get(question.code, ""), itinerary.attempt.seed) for question in shown]
 
 
 def review_part(itinerary: Itinerary, part_index: int) -> list[Reviewed]:

@@ -10,6 +10,6 @@ def offer_options(question: Question, seed: int) -> dict[str, Option]:
     if not question.shuffled:
         return {option.code: option for option in question.options}
     movable = list(question.options[:-1] if question.has_other else question.options)
-    Random(f"{seed} {question.stem or question.code}").shuffle(movable)
+    Random(f"{seed} {question.original.stem or question.code}").shuffle(movable)
     in_order = [*movable, *question.options[len(movable) :]]
     return {str(place): option for place, option in enumerate(in_order, 1)}

@@ -10,11 +10,12 @@ from ..models import Attempt, Showing, SubscaleAdvice
 from ..schema.attempts import ScoreResult, Told
 from ..schema.cells import NOT_APPLICABLE
 from ..schema.definition import Part
+from .languages import StudentLanguage
 
 
 class Telling:
-    def __init__(self, attempt: Attempt) -> None:
-        self.attempt, self.state = attempt, attempt.state
+    def __init__(self, attempt: Attempt, language: StudentLanguage) -> None:
+        self.attempt, self.state, self.language = attempt, attempt.state, language
         self._guides: dict[str, Guide] = {}
         self._standings: dict[str, Standing | None] = {}
         self._scores: dict[str, list[ScoreResult]] = {}
@@ -47,7 +48,7 @@ class Telling:
         if self.attempt.round.show_profile == Showing.NEVER:
             return None
         standing = self.standing(part)
-        return standing if standing and standing.confirmed else None
+        return self.language.standing(standing) if standing and standing.confirmed else None
 
     def shown_scores(self, part: Part) -> list[ScoreResult]:
         """Those that the round and the teacher's advice allow. One that is not sure is only named."""
@@ -73,8 +74,8 @@ class Telling:
         return Told(
             answered=self._count_answers(part),
             profile=standing.profile,
-            name=standing.name if is_shown else "",
-            explanation=standing.explanation if is_shown else "",
+            name=str(self.language.say(standing.name)) if is_shown else "",
+            explanation=str(self.language.say(standing.explanation)) if is_shown else "",
             probabilities=tuple(round(chance.probability, 4) for chance in standing.chances),
             quiz=standing.quiz,
         )

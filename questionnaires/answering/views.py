@@ -5,11 +5,10 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils import translation
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import in_groups, to_resume_code
-from ..models import Image
+from ..models import Attempt, Image
 from ..schema.attempts import Place
 from . import saving
 from .forms import PageForm
@@ -25,7 +24,10 @@ def answer(request: HttpRequest, token: str, part: int = 0, page: int = 0) -> Ht
     journey = _load(token)
     place = Place(part - 1, page - 1)
     if request.method == "POST":
-        return _receive(request, token, journey, PageForm(read_posted(request), place))
+        form = PageForm(read_posted(request), place)
+        if form.language in journey.definition.languages and form.language != journey.language.code:
+            journey = _change_language(token, journey, form.language)
+        return _receive(request, token, journey, form)
     if journey.attempt.finished_at:
         return _show(request, "finished", journey)
     if not journey.attempt.round.takes_answers:
@@ -68,9 +70,16 @@ def _resume_code(token: str, journey: Journey) -> str:
 
 def _load(token: str) -> Journey:
     if attempt := saving.find_attempt(token):
-        translation.activate(attempt.round.definition.language)
-        return Journey(attempt)
+        journey = Journey(attempt)
+        journey.language.activate()
+        return journey
     raise Http404
+
+
+def _change_language(token: str, journey: Journey, language: str) -> Journey:
+    """A finished attempt keeps its own, by which it may have been released."""
+    Attempt.objects.filter(pk=journey.attempt.pk, finished_at=None).update(language=language)
+    return _load(token)
 
 
 def _receive(request: HttpRequest, token: str, journey: Journey, form: PageForm) -> HttpResponse:
@@ -91,6 +100,8 @@ def _receive(request: HttpRequest, token: str, journey: Journey, form: PageForm)
         return _show_page(request, token, journey, form.place, form, refusal="stale", status=409)
     if form.errors or form.unconfirmed_blanks:
         return _show_page(request, token, journey, form.place, form, status=422)
+    if form.language:
+        return _show_page(request, token, journey, form.place, form)
     try:
         is_saved = saving.save_page(journey, form.submission(journey), token=token, fingerprint=form.fingerprint)
     except FinishedElsewhere:
@@ -136,7 +147,7 @@ def _show(
     context: dict[str, Any] | None = None,
     status: int = 200,
 ) -> HttpResponse:
-    shared = {"definition": journey.definition, "round": journey.attempt.round}
+    shared = journey.language.context | {"round": journey.attempt.round}
     return render_student(request, name, shared | (context or {}), status)
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from ..guiding import guides
 from ..models import Round
 from ..schema.definition import Definition
+from .languages import StudentLanguage
 from .saving import digest
 from .starting import Arrival, Entry, PromiseChanged
 
@@ -31,8 +32,10 @@ class EntryForm(forms.Form):
         label=_("I have read this, and I agree"), error_messages={"required": _("To take part, you need to agree.")}
     )
 
-    def __init__(self, data: Any, *, round_: Round, arrival: Arrival) -> None:
-        super().__init__(data, initial={"nonce": secrets.token_hex(16), "promise": digest(repr(round_.promise))})
+    def __init__(self, data: Any, *, round_: Round, arrival: Arrival, language: StudentLanguage) -> None:
+        promise = digest(repr(round_.promise | {"consent": language.consent(round_)}))
+        super().__init__(data, initial={"nonce": secrets.token_hex(16), "promise": promise})
+        self.language = language.stored
         is_known = arrival.seat is not None
         wanted = {
             "code": round_.has_class_list and not is_known,
@@ -53,9 +56,8 @@ class EntryForm(forms.Form):
 
     @property
     def entry(self) -> Entry:
-        return Entry(
-            **{name: " ".join(value.split()) for name, value in self.cleaned_data.items() if name != "consent"}
-        )
+        typed = {name: " ".join(value.split()) for name, value in self.cleaned_data.items() if name != "consent"}
+        return Entry(**typed, language=self.language)
 
 
 def welcome_context(round_: Round, definition: Definition) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from ..access import get_questionnaire
 from ..models import Questionnaire, SubscaleAdvice
 from ..models.advice import ADVICE_FIELDS
 from ..schema.definition import Part
+from .languages.views import warn_of_live_gaps
 
 
 class AdviceForm(forms.ModelForm):
@@ -57,6 +58,7 @@ def edit_advice(request: HttpRequest, pk: int) -> HttpResponse:
     if bound and all(form.is_valid() for form in bound):
         _save(questionnaire, bound)
         messages.success(request, _("The advice was saved."))
+        warn_of_live_gaps(request, questionnaire)
         return redirect(questionnaire)
     context = {"questionnaire": questionnaire, "forms": advice_forms, "is_refused": bool(bound)}
     return render(request, "authoring/advice.html", context)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from ..filters import plain_text, plain_wording
 from ..schema.definition import LANGUAGES, Condition, Definition, Part, Question
+from .languages.differences import EditedLanguage, compare_languages
 
 # What an item's properties are called, and each one's value as a few texts, or as none where it has no value.
 Properties = dict[str, tuple[str, ...]]
@@ -53,6 +54,7 @@ class Differences:
     removed: list[Question]
     moved: list[Move]
     edited: list[EditedQuestion]
+    languages: list[EditedLanguage]
 
     @property
     def of_parts(self) -> int:
@@ -82,6 +84,7 @@ def compare_definitions(old: Definition, new: Definition) -> Differences:
         removed=[question for question in old.questions if question.code not in new.by_code],
         moved=[move for part in new.parts for move in _moves(old, part)],
         edited=list(questions),
+        languages=compare_languages(old, new),
     )
 
 
@@ -145,6 +148,7 @@ def _review(question: Question) -> Properties:
     return {
         _("Right answer"): keys[:1],
         _("Also right"): keys[1:],
+        _("Right in other languages"): question.translated_keys,
         _("Explanation"): _text(question.explanation),
         _("Feedback"): tuple(f"{each.label}: {each.feedback}" for each in question.options if each.feedback),
     }

@@ -23,6 +23,8 @@ from ..schema.plain import to_data
 from .following import follow_edit
 from .history import record_step, store_draft
 
+HELD = ("parts", "questions", "translations", "translated_keys")
+
 Grid = tuple[Question, ...]
 Item = Definition | Part | Question | Grid
 
@@ -41,7 +43,7 @@ def fingerprint(item: Item, *, deep: bool = False) -> str:
     """Of the item's own fields or, `deep`, of what it holds too."""
     if isinstance(item, tuple):
         return hashlib.sha256(repr(to_data(item)).encode()).hexdigest()[:16]
-    own = {name: value for name, value in to_data(item).items() if deep or name not in ("parts", "questions")}
+    own = {name: value for name, value in to_data(item).items() if deep or name not in HELD}
     return hashlib.sha256(repr(own).encode()).hexdigest()[:16]
 
 

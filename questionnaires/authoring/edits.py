@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..schema.definition import Definition, Part, PartKind, Question, fold, split_into_grids
 from ..schema.numbers import numbers_in_codes
 from .drafts import Conflict, Draft, Grid, expect
-from .recoding import recode_question, redirect_conditions
+from .recoding import recode_question, redirect_references
 
 
 def edit_details(draft: Draft, seen: str, *, title: str, introduction: str, language: str) -> None:
@@ -39,7 +39,7 @@ def edit_question(draft: Draft, code: str, seen: str, question: Question) -> Non
         raise InputError(_("The code “%(code)s” is used twice.") % {"code": question.code})
     draft.swap_question(code, question)
     kept = {each: each for each in question.positions}
-    draft.definition = redirect_conditions(draft.definition, code, question.code, kept)
+    draft.definition = redirect_references(draft.definition, code, question.code, kept)
     takes_over_marks = old.awaits_options and bool(question.key)
     if takes_over_marks or _is_new_scale_out_of_order(draft, [old], question):
         draft.definition = recode_question(draft.definition, question.code, question.code)

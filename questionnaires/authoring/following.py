@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from ..errors import InputError
 from ..schema.definition import Definition, Part, PartKind, Question
+from .languages.following import follow_translations
 from .naming import name_of
 
 Dependent = TypeVar("Dependent", Part, Question)
@@ -18,7 +19,8 @@ def follow_edit(before: Definition, after: Definition, notes: list[str]) -> Defi
     after = _follow_title(before, after)
     after = _map_questions(after, lambda question: _follow_kind(before.by_code.get(question.code), question))
     after = replace(after, parts=tuple(_follow_keys(before.find_part(part.code), part, notes) for part in after.parts))
-    return _ask_deciding_questions(_follow_conditions(before, after, notes), notes)
+    after = _ask_deciding_questions(_follow_conditions(before, after, notes), notes)
+    return follow_translations(before, after, notes)
 
 
 def _map_questions(definition: Definition, change: Callable[[Question], Question]) -> Definition:

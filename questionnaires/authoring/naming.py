@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from ..filters import plain_text
 from ..schema.definition import Condition, Definition, Option, Part, Question
+from ..schema.languages import ENGLISH_LANGUAGE_NAMES
+from ..schema.overlaying import with_translations
 
 LONGEST_NAME = 60
 
@@ -37,6 +39,25 @@ def describe_condition(condition: Condition | None, definition: Definition) -> s
 
 def describe_change(before: Definition, after: Definition) -> str:
     """By the weightiest thing in it. It is read from the two drafts, so that no way of editing can leave it out."""
+    bare_before, bare_after = with_translations(before, ()), with_translations(after, ())
+    if bare_before == bare_after:
+        return _describe_translating(before, after)
+    return _describe_writing(bare_before, bare_after)
+
+
+def _describe_translating(before: Definition, after: Definition) -> str:
+    languages = (*after.languages, *before.languages)
+    code = next((each for each in languages if before.find_translation(each) != after.find_translation(each)), "")
+    if not code:
+        return _("Changed the translations")
+    if code not in after.languages:
+        message = _("Removed %(language)s")
+    else:
+        message = _("Changed the %(language)s translation") if code in before.languages else _("Added %(language)s")
+    return message % {"language": ENGLISH_LANGUAGE_NAMES[code]}
+
+
+def _describe_writing(before: Definition, after: Definition) -> str:
     if gone := [part for part in before.parts if not after.find_part(part.code)]:
         message = _("Deleted the part “%(name)s” and its questions (%(count)d)")
         return message % {"name": name_of(gone[0]), "count": len(gone[0].questions)}

@@ -1,8 +1,10 @@
 """Ready scales, in each language of the student's pages (model-translated), and a ready questionnaire."""
 
+from functools import cache
+
 from django.utils.translation import gettext_lazy as _
 
-from ..schema.definition import Definition, Part, Question, number_options
+from ..schema.definition import Definition, Part, Question, fold, number_options
 from ..schema.kinds import TEXT
 
 PRESET_NAMES = {
@@ -45,6 +47,20 @@ LABELS = {
         "fr": "Vrai|Faux",
     },
     "other": {"en": "Other", "fi": "Muu", "es": "Otro", "de": "Sonstiges", "fr": "Autre"},
+    "workload": {
+        "en": "Much too light|A little light|About right|A little heavy|Much too heavy",
+        "fi": "Aivan liian kevyt|Hieman kevyt|Sopiva|Hieman raskas|Aivan liian raskas",
+        "es": "Demasiado ligera|Algo ligera|Adecuada|Algo pesada|Demasiado pesada",
+        "de": "Viel zu gering|Etwas zu gering|Genau richtig|Etwas zu hoch|Viel zu hoch",
+        "fr": "Beaucoup trop légère|Un peu légère|Adaptée|Un peu lourde|Beaucoup trop lourde",
+    },
+    "attendance": {
+        "en": "Less than half|More than half|Nearly all",
+        "fi": "Alle puolet|Yli puolet|Lähes kaikki",
+        "es": "Menos de la mitad|Más de la mitad|Casi todas",
+        "de": "Weniger als die Hälfte|Mehr als die Hälfte|Fast alle",
+        "fr": "Moins de la moitié|Plus de la moitié|Presque tous",
+    },
     "five": {"en": "1|2|3|4|5"},
     "ten": {"en": "0|1|2|3|4|5|6|7|8|9|10"},
 }
@@ -72,6 +88,24 @@ def preset_labels(preset: str, language: str) -> list[str]:
     return LABELS[preset].get(language, LABELS[preset]["en"]).split("|")
 
 
+def translate_ready(question: Question, own: str, language: str) -> dict[str, str]:
+    """By label: all of a ready scale's, in either direction, or else that of “Other”."""
+    language = language.partition("-")[0]
+    offered = [question.labels, question.labels[:-1], question.labels[-1:]] if question.has_other else [question.labels]
+    found: dict[str, str] = {}
+    for labels in offered:
+        for words in _ready_words(own, language):
+            if words.keys() == set(map(fold, labels)):
+                found |= {label: words[fold(label)] for label in labels}
+    return found
+
+
+@cache
+def _ready_words(own: str, language: str) -> list[dict[str, str]]:
+    scales = [scale for scale in LABELS.values() if own in scale and language in scale]
+    return [dict(zip(fold(scale[own]).split("|"), scale[language].split("|"), strict=True)) for scale in scales]
+
+
 def course_feedback() -> Definition:
     agreement = number_options(preset_labels("agreement", "en"))
     statements = [
@@ -81,8 +115,8 @@ def course_feedback() -> Definition:
         for subscale, texts in FEEDBACK_STATEMENTS.items()
         for number, text in enumerate(texts, 1)
     ]
-    workload = number_options(["Much too light", "A little light", "About right", "A little heavy", "Much too heavy"])
-    attendance = number_options(["Less than half", "More than half", "Nearly all"])
+    workload = number_options(preset_labels("workload", "en"))
+    attendance = number_options(preset_labels("attendance", "en"))
     others = [
         Question("workload", "How was the workload?", workload),
         Question(

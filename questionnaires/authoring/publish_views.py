@@ -16,6 +16,7 @@ from ..models import Questionnaire
 from ..schema.checking import reason_not_to_publish
 from .changes import Changes, find_changes
 from .differences import Differences, compare_definitions
+from .languages.rows import find_gaps
 from .publish_forms import PublishForm
 from .publishing import Publication, plan_publication, publish
 from .remarking import work_out_marks
@@ -59,7 +60,7 @@ def _find_hindrance(
 def _digest_marking(publication: Publication) -> str:
     """Of the keys and not of the marks, or students who finish meanwhile would keep the teacher from confirming."""
     corrected = {
-        (correction.round.pk, question.code, question.keys, question.points)
+        (correction.round.pk, question.code, question.keys + question.translated_keys, question.points)
         for correction in publication.corrections
         for question in correction.questions
     }
@@ -87,6 +88,7 @@ def _describe_draft(questionnaire: Questionnaire, changes: Changes, form: Publis
         **_sort_edits(differences, set(rest)),
         "draft": filled,
         "empty_parts": [part for part in draft.parts if part not in filled.parts],
+        "gaps": [each for each in find_gaps(questionnaire, filled) if each.count],
         "reason": reason_not_to_publish(draft),
     }
 

@@ -12,9 +12,11 @@ from ..models.advice import ADVICE_FIELDS
 from ..schema.checking import check_definition, reason_not_to_publish
 from ..schema.correcting import correct_keys
 from ..schema.definition import Definition, fold, merge_definitions
+from ..schema.overlaying import with_translations
 from ..schema.upgrades import write_definition
 from .changes import Change, Changes, find_changes
 from .drafts import Draft, editing
+from .languages.following import follow_translations
 from .recoding import recode_question
 from .remarking import Correction, find_corrections
 
@@ -48,7 +50,8 @@ def define_questionnaire(questionnaire: Questionnaire, definition: Definition) -
     """Save one that has no questions yet. It is published at once, if it is ready for that."""
     check_definition(definition)
     is_ready = not reason_not_to_publish(definition)
-    content = write_definition(definition.without_empty_parts() if is_ready else definition)
+    kept = definition.without_empty_parts() if is_ready else definition
+    content = write_definition(follow_translations(definition, kept, []))
     questionnaire.title, questionnaire.draft_content = definition.title, content
     with transaction.atomic():
         questionnaire.save()
@@ -65,7 +68,10 @@ def plan_publication(questionnaire: Questionnaire, changes: Changes, decisions: 
     versions = [each for each in (parting, definition) if each != latest]
     corrections = find_corrections(questionnaire, versions)
     gains_keys = any(latest.by_code.get(each.code, each).key == "" for each in definition.questions if each.key)
-    changes_marking = bool(corrections) or gains_keys or correct_keys(parting, definition) != latest
+    accepts_others = any(
+        latest.by_code.get(each.code, each).translated_keys != each.translated_keys for each in definition.questions
+    )
+    changes_marking = bool(corrections) or gains_keys or accepts_others or correct_keys(parting, definition) != latest
     return Publication(definition, versions, corrections, changes_marking)
 
 
@@ -111,7 +117,7 @@ def _next_version(questionnaire: Questionnaire, changes: Changes, decisions: Dec
         draft.definition = recode_question(draft.definition, change.new.code, change.new.code)
     for code in renewed:
         draft.definition = recode_question(draft.definition, code, draft.successor_code(code))
-    return draft.definition.without_empty_parts()
+    return follow_translations(questionnaire.draft, draft.definition.without_empty_parts(), [])
 
 
 def _reused_codes(draft: Draft) -> list[str]:
@@ -140,7 +146,7 @@ def _correct_parting(latest: Definition, changes: Changes, decisions: Decisions)
         elif change.old.code in decisions.marked_again and change.corrected:
             corrected[change.old.code] = change.corrected
     parts = (replace(part, questions=tuple(corrected[code] for code in part.by_code)) for part in latest.parts)
-    return replace(latest, parts=tuple(parts))
+    return with_translations(replace(latest, parts=tuple(parts)), latest.translations)
 
 
 def _carry_advice(questionnaire: Questionnaire, new: Definition) -> None:

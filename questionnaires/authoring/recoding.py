@@ -1,4 +1,4 @@
-"""Giving a question and its options other codes, so that its keys and the conditions on it follow."""
+"""Giving a question and its options other codes, so that its keys, translations and the conditions on it follow."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ..schema.definition import Condition, Definition, Part, Question
 from ..schema.kinds.ticks import join_ticks
+from ..schema.overlaying import recode_phrases
 
 Holder = TypeVar("Holder", Part, Question)
 
@@ -20,10 +21,14 @@ def recode_question(definition: Definition, code: str, new_code: str) -> Definit
         replace(part, questions=tuple(new if each is old else each for each in part.questions))
         for part in definition.parts
     )
-    return redirect_conditions(replace(definition, parts=tuple(parts)), code, new_code, codes)
+    return redirect_references(replace(definition, parts=tuple(parts)), code, new_code, codes)
 
 
-def redirect_conditions(definition: Definition, code: str, new_code: str, codes: Mapping[str, str]) -> Definition:
+def redirect_references(definition: Definition, code: str, new_code: str, codes: Mapping[str, str]) -> Definition:
+    return recode_phrases(_redirect_conditions(definition, code, new_code, codes), code, new_code, codes)
+
+
+def _redirect_conditions(definition: Definition, code: str, new_code: str, codes: Mapping[str, str]) -> Definition:
     """An option that is gone stays in the condition without a code, so that it is missed when the draft is saved."""
 
     def follow(holder: Holder) -> Holder:

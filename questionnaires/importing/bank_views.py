@@ -16,6 +16,7 @@ from ..reading.files.text import ENCODINGS, SEPARATORS
 from ..reading.surveys import Survey, read_survey
 from ..schema.definition import Question
 from ..schema.kinds.ticks import split_ticks
+from ..schema.languages import MOST_LANGUAGES
 from .question_forms import COLUMN_USES, KEY_FORM_NAMES, QuestionsForm, SheetChoices, describe_header, describe_reading
 from .question_surveys import plan_survey
 from .question_uploads import holds_questions, load_image, load_questions, store_questions
@@ -91,7 +92,9 @@ def _plan_survey(plan: QuestionPlan, survey: Survey, content: bytes, posted: Que
     if (language := posted.get("language", "")) in survey.languages[1:]:
         survey = read_survey(content, language) or survey
     context |= {"survey": survey, "reading": survey.language}
-    plan_survey(plan, survey, _choose_categories(survey.bank, posted, context))
+    names = [name for name in survey.languages[:MOST_LANGUAGES] if name != survey.language]
+    others = filter(None, (read_survey(content, name) for name in names))
+    plan_survey(plan, survey, _choose_categories(survey.bank, posted, context), others)
 
 
 def _choose_categories(bank: Bank, posted: QueryDict, context: Context) -> set[str]:

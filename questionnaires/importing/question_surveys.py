@@ -1,18 +1,20 @@
 """Another tool's survey in a draft. Its questions keep their codes, by which its exports find them later."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import count
 
 from django.utils.translation import gettext as _
 
+from ..authoring.languages.adopting import adopt_translation
 from ..reading.columns.readings import listed
 from ..reading.surveys import Survey
 from ..schema.definition import LANGUAGES, fold
 from .questions import QuestionPlan, plan_bank
 
 
-def plan_survey(plan: QuestionPlan, survey: Survey, categories: Collection[str]) -> None:
+def plan_survey(plan: QuestionPlan, survey: Survey, categories: Collection[str], others: Iterable[Survey] = ()) -> None:
+    """`others` are the same survey, read in its other languages."""
     draft, own, bank = plan.draft, survey.definition, survey.bank.only(categories)
     is_empty = not draft.definition.questions
     if survey.knows_language and own.language != draft.definition.language:
@@ -34,4 +36,8 @@ def plan_survey(plan: QuestionPlan, survey: Survey, categories: Collection[str])
         draft.notes.append(message % {"codes": listed(clashing)})
     wished = set(map(fold, codes))
     spare = (code for _place in count() for code in draft.new_codes("q", 1) if code not in wished)
-    plan_bank(plan, bank, [next(spare) if code in clashing else code for code in codes])
+    given = {code: next(spare) if code in clashing else code for code in codes}
+    plan_bank(plan, bank, list(given.values()))
+    if survey.knows_language and own.language == draft.definition.language:
+        for other in others:
+            adopt_translation(draft, own, other.definition, other.language, given)

@@ -10,6 +10,7 @@ from .scopes import Scope
 from .steps import DraftStep
 from .strikes import Strike
 from .tabulations import Tabulation, Writing
+from .translations import LiveTranslation
 
 __all__ = [
     "Access",
@@ -19,6 +20,7 @@ __all__ = [
     "DraftStep",
     "Group",
     "Image",
+    "LiveTranslation",
     "Origin",
     "Participant",
     "Questionnaire",

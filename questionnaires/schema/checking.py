@@ -7,9 +7,20 @@ from collections.abc import Iterable, Mapping
 from ..errors import InputError
 from ..translating import gettext as _
 from .definition import CODE, LANGUAGES, MOST_QUESTIONS, RESERVED_CODES, Condition, Definition, Question, fold
+from .kinds.text import LONGEST_LINE
+from .languages import ENGLISH_LANGUAGE_NAMES, MOST_LANGUAGES
+from .passages import Piece
 
 MOST_PARTS, MOST_KEYS, MOST_POINTS, LARGEST_NUMBER = 30, 50, 1000, 1e100
 LONGEST_TITLE, LONGEST_WORDING, LONGEST_INTRODUCTION = 200, 2000, 10_000
+LONGEST_TRANSLATIONS: dict[str, int] = {
+    Piece.TITLE: LONGEST_TITLE,
+    Piece.SUBSCALE: LONGEST_TITLE,
+    Piece.PROFILE: LONGEST_TITLE,
+    Piece.INTRODUCTION: LONGEST_INTRODUCTION,
+    Piece.CONSENT: LONGEST_INTRODUCTION,
+    Piece.ANSWERS: MOST_KEYS * (LONGEST_LINE + 1),
+}
 
 
 def check_definition(definition: Definition) -> None:
@@ -29,6 +40,7 @@ def check_definition(definition: Definition) -> None:
     for question in definition.questions:
         check_question(question)
     _check_conditions(definition)
+    _check_translations(definition)
     for part in definition.parts:
         if part.keyed and not part.is_quiz:
             message = _("“%(part)s” has questions with a right answer, so it cannot be a survey. Move them first.")
@@ -79,6 +91,32 @@ def _check_marking(question: Question) -> None:
         raise InputError(_("%(code)s has a key, so it cannot be background or have a condition.") % named)
     if not 0 <= question.points <= MOST_POINTS:
         raise InputError(_("%(code)s must be worth 0 to %(most)d points.") % named)
+
+
+def _check_translations(definition: Definition) -> None:
+    if len(definition.languages) > MOST_LANGUAGES:
+        raise InputError(_("A questionnaire can have at most %(most)d languages.") % {"most": MOST_LANGUAGES})
+    for translation in definition.translations:
+        if translation.language not in ENGLISH_LANGUAGE_NAMES:
+            raise InputError(
+                _("“%(code)s” is not a language that EDUFORM knows.") % {"code": translation.language[:20]}
+            )
+        if definition.languages.count(translation.language) > 1:
+            message = _("The questionnaire has a translation into %(name)s already. See its Languages tab.")
+            raise InputError(message % {"name": ENGLISH_LANGUAGE_NAMES[translation.language]})
+        for key, phrase in translation.texts.items():
+            _check_text(phrase.source, max(LONGEST_TRANSLATIONS.values()))
+            check_translated(key, phrase.text)
+
+
+def check_translated(key: str, text: str) -> None:
+    piece = key.partition(":")[0]
+    _check_text(text, LONGEST_TRANSLATIONS.get(piece, LONGEST_WORDING))
+    if piece == Piece.ANSWERS:
+        if text.count("\n") >= MOST_KEYS:
+            raise InputError(_("Give at most %(most)d right answers.") % {"most": MOST_KEYS})
+        for line in text.split("\n"):
+            _check_text(line, LONGEST_LINE)
 
 
 def _check_conditions(definition: Definition) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from .definition import Definition, Question
+from .overlaying import follow_marking
 
 MARKING_FIELDS = ("key", "also_right", "tolerance", "case_matters", "points", "explanation", "skills")
 
@@ -12,7 +13,7 @@ def correct_keys(asked: Definition, later: Definition) -> Definition:
         replace(part, questions=tuple(correct_key(each, later.by_code.get(each.code)) for each in part.questions))
         for part in asked.parts
     )
-    return replace(asked, parts=tuple(parts))
+    return follow_marking(replace(asked, parts=tuple(parts)), later)
 
 
 def correct_key(asked: Question, later: Question | None) -> Question:
@@ -38,7 +39,8 @@ def marked_alike(one: Question, other: Question) -> bool:
     """Whether every answer earns the same from both."""
     if not (one.is_marked or other.is_marked):
         return True
-    return (one.marking, one.points) == (other.marking, other.points)
+    accept_the_same = one.marking == other.marking and set(one.translated_keys) == set(other.translated_keys)
+    return accept_the_same and one.points == other.points
 
 
 def list_corrected(before: Definition, after: Definition) -> list[Question]:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from .kinds import SCALE, Kind
 from .numbers import numbers_in_codes, numbers_in_labels
+from .translations import Translation
 
 MOST_QUESTIONS = 500
 # A code names a column of the exports, beside these and the columns with "__" in their names.
@@ -69,6 +70,13 @@ class Question:
     case_matters: bool = False
     points: float = 1  # 0 leaves it out of the marking
     explanation: str = ""
+    # What its translations accept as right too. They are no part of `marking`, so they retire no model.
+    translated_keys: tuple[str, ...] = ()
+
+    @property
+    def original(self) -> "Question":
+        """In the questionnaire's own language."""
+        return self
 
     @property
     def wording(self) -> str:
@@ -98,11 +106,13 @@ class Question:
         return frozenset(self.keys), self.tolerance, self.case_matters
 
     def is_right(self, answer: str | None) -> bool:
-        return bool(answer) and any(self.kind.matches(self, answer or "", key) for key in self.keys)
+        keys = self.keys and self.keys + self.translated_keys
+        return bool(answer) and any(self.kind.matches(self, answer or "", key) for key in keys)
 
     def shares_grid_with(self, other: "Question") -> bool:
         """Their options' codes may differ, since publishing can renumber one row's."""
-        return bool(self.stem) and (self.stem, self.kind, self.labels) == (other.stem, other.kind, other.labels)
+        one, other = self.original, other.original
+        return bool(one.stem) and (one.stem, one.kind, one.labels) == (other.stem, other.kind, other.labels)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -202,6 +212,7 @@ class Definition:
     parts: tuple[Part, ...] = ()
     introduction: str = ""
     language: str = "en"
+    translations: tuple[Translation, ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.title)
@@ -209,7 +220,25 @@ class Definition:
     @property
     def languages(self) -> tuple[str, ...]:
         """Those that students can answer in, its own first."""
-        return (self.language,)
+        return (self.language, *(translation.language for translation in self.translations))
+
+    def find_translation(self, language: str) -> Translation | None:
+        return next((each for each in self.translations if each.language == language), None)
+
+    def translated(self, language: str) -> "Definition":
+        """For showing to a student: the same, but for its words. Subscales and skills keep their names, which are
+        their keys."""
+        if (translation := self.find_translation(language)) is None:
+            return self
+        if language not in self._translated:
+            from .overlaying import translate  # It is built on these classes.
+
+            self._translated[language] = translate(self, translation)
+        return self._translated[language]
+
+    @cached_property
+    def _translated(self) -> dict[str, "Definition"]:
+        return {}
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:

@@ -20,6 +20,16 @@ document.addEventListener("htmx:afterSwap", () => {
   document.querySelector("[autofocus]")?.focus();
 });
 
+// Only the page's inside is swapped, and it may have come in another language.
+document.addEventListener("htmx:afterSwap", () => {
+  const page = document.querySelector(".languages")?.dataset;
+  if (!page) return;
+  document.documentElement.lang = page.language;
+  document.documentElement.dir = page.direction;
+  document.getElementById("main").lang = page.interface;
+  document.title = page.title;
+});
+
 // Writing beside "Other" chooses it.
 document.addEventListener("input", ({ target }) => {
   if (target.matches(".other") && target.value) target.previousElementSibling.querySelector("input").checked = true;

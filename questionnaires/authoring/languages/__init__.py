@@ -1,0 +1,1 @@
+"""Translating a questionnaire: side by side, or through a spreadsheet."""
