@@ -8,7 +8,7 @@ from questionnaires.models import Questionnaire, Round, load_definition
 from questionnaires.schema.attempts import Asking, ScoreResult
 from questionnaires.schema.cells import Answers
 from questionnaires.schema.definition import Definition, Part
-from questionnaires.schema.passages import Passage, Piece
+from questionnaires.schema.passages import Passage, TextPiece
 
 from .catalogue import Catalogue
 from .families.protocol import Words
@@ -74,7 +74,7 @@ class ModelGuides:
         passages = []
         for stored in _find_told(questionnaire):
             for number, words in enumerate(stored.words, 1):
-                for piece, text in ((Piece.PROFILE, words.name), (Piece.PORTRAIT, words.explanation)):
+                for piece, text in ((TextPiece.PROFILE, words.name), (TextPiece.PORTRAIT, words.explanation)):
                     passages.append(Passage(piece, piece.key(stored.pk, number), text, words.name))
         return [passage for passage in passages if passage.original]
 

@@ -22,7 +22,7 @@ from questionnaires.models.batches import giving_way
 from questionnaires.reading.banks.question_files import QUESTIONNAIRE_FORMAT as FORMAT
 from questionnaires.schema.checking import check_definition, reason_not_to_publish
 from questionnaires.schema.definition import Definition
-from questionnaires.schema.translations import Phrase
+from questionnaires.schema.translations import Phrasing
 from questionnaires.schema.upgrades import Data, read_definition, write_definition
 
 MOST_BYTES = 50 * 2**20
@@ -60,7 +60,7 @@ class QuestionnaireFile:
     quizzes: tuple[PartModel, ...] = ()  # the models of the parts that are quizzes
     images: dict[str, bytes] = field(default_factory=dict)  # by digest
     advice: tuple[WrittenAdvice, ...] = ()
-    translations: dict[str, list[Phrase]] = field(default_factory=dict)  # of advice and profiles' words, by language
+    translations: dict[str, list[Phrasing]] = field(default_factory=dict)  # of advice and profiles' words, by language
 
 
 def write_file(questionnaire: Questionnaire, *, with_models: bool) -> bytes:

@@ -14,7 +14,7 @@ from ..models import LiveTranslation, Round
 from ..schema.definition import Definition, Question
 from ..schema.languages import OWN_LANGUAGE_NAMES, interface_language, match_language
 from ..schema.overlaying import speak
-from ..schema.passages import Piece
+from ..schema.passages import TextPiece
 from ..schema.translations import Spoken
 from ..translating import is_right_to_left
 
@@ -63,7 +63,7 @@ class StudentLanguage:
     def question(self, question: Question) -> Question:
         return self.definition.by_code[question.code]
 
-    def name(self, piece: Piece, name: str) -> str:
+    def name(self, piece: TextPiece, name: str) -> str:
         """Of a subscale or a skill."""
         return speak(self.original, self.translation, piece.key(name), name) if self.translation else name
 
@@ -77,13 +77,13 @@ class StudentLanguage:
         return Spoken(original, self.original.language)
 
     def consent(self, round_: Round) -> str:
-        return self.say(round_.consent, Piece.CONSENT.key(round_.pk))
+        return self.say(round_.consent, TextPiece.CONSENT.key(round_.pk))
 
     def standing(self, standing: Standing) -> Standing:
         if not self.translation:
             return standing
         if quiz := standing.quiz:
-            skills = tuple(skill._replace(name=self.name(Piece.SKILL, skill.name)) for skill in quiz.skills)
+            skills = tuple(skill._replace(name=self.name(TextPiece.SKILL, skill.name)) for skill in quiz.skills)
             return replace(standing, quiz=structs.replace(quiz, skills=skills))
         chances = tuple(replace(chance, name=self.say(chance.name)) for chance in standing.chances)
         name, explanation = self.say(standing.name), self.say(standing.explanation)

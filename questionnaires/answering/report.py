@@ -9,7 +9,7 @@ from ..guiding import guides
 from ..models import Review, SubscaleAdvice
 from ..schema.attempts import ScoreResult
 from ..schema.definition import Part
-from ..schema.passages import Piece
+from ..schema.passages import TextPiece
 from .journey import Journey
 from .review import Reviewed, allows_review, review_part
 
@@ -71,13 +71,13 @@ def _report(journey: Journey, part_index: int) -> PartReport:
         for score in sure:
             advice = telling.advice.get((part.code, score.subscale)) or SubscaleAdvice()
             level = advice.level(score.value, score.span)
-            name, words = language.name(Piece.SUBSCALE, score.subscale), language.say(getattr(advice, level))
+            name, words = language.name(TextPiece.SUBSCALE, score.subscale), language.say(getattr(advice, level))
             lines.append(ScoreLine(score, name, level, words, norms.get(score.subscale)))
     return PartReport(
         part=language.definition.parts[part_index],
         standing=telling.shown_standing(part),
         has_answered=telling.has_answered(part),
         lines=lines,
-        unsure=[spoken(language.name(Piece.SUBSCALE, score.subscale)) for score in scores if not score.is_sure],
+        unsure=[spoken(language.name(TextPiece.SUBSCALE, score.subscale)) for score in scores if not score.is_sure],
         reviewed=review_part(journey, part_index),
     )

@@ -14,8 +14,10 @@ from .languages import StudentLanguage
 
 
 class Telling:
-    def __init__(self, attempt: Attempt, language: StudentLanguage) -> None:
-        self.attempt, self.state, self.language = attempt, attempt.state, language
+    def __init__(self, attempt: Attempt, language: StudentLanguage | None = None) -> None:
+        """Without a language, it is in the questionnaire's own, as teachers read it."""
+        self.attempt, self.state = attempt, attempt.state
+        self.language = language or StudentLanguage(attempt.round.definition, "", attempt.round.questionnaire_id)
         self._guides: dict[str, Guide] = {}
         self._standings: dict[str, Standing | None] = {}
         self._scores: dict[str, list[ScoreResult]] = {}

@@ -40,6 +40,8 @@ class Questionnaire(models.Model):
     hides_draft = False  # from a reader, for whom the published version stands in its place
     scope = Scope()
 
+    _read_draft: tuple[object, Definition] | None = None
+
     objects = QuestionnaireQuerySet.as_manager()
 
     class Meta:
@@ -53,7 +55,12 @@ class Questionnaire(models.Model):
 
     @property
     def draft(self) -> Definition:
-        return self.definition if self.hides_draft else read_definition(self.draft_content)
+        if self.hides_draft:
+            return self.definition
+        # With its translations it is slow to read, and a page asks for it many times.
+        if self._read_draft is None or self._read_draft[0] is not self.draft_content:
+            self._read_draft = self.draft_content, read_definition(self.draft_content)
+        return self._read_draft[1]
 
     @cached_property
     def latest_version(self) -> "Version | None":

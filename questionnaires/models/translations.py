@@ -2,8 +2,8 @@ from functools import cached_property
 
 from django.db import models
 
-from ..schema.passages import Piece
-from ..schema.translations import Phrase, Phrases
+from ..schema.passages import TextPiece
+from ..schema.translations import Phrasing, Phrasings
 from .questionnaires import Questionnaire
 
 
@@ -25,16 +25,16 @@ class LiveTranslation(models.Model):
         return self.language
 
     @cached_property
-    def phrases(self) -> Phrases:
-        return {key: Phrase(*pair) for key, pair in self.texts.items()}
+    def phrases(self) -> Phrasings:
+        return {key: Phrasing(*pair) for key, pair in self.texts.items()}
 
     @cached_property
-    def _by_source(self) -> dict[tuple[bool, str], Phrase]:
+    def _by_source(self) -> dict[tuple[bool, str], Phrasing]:
         """Of several rounds' phrases, the latest round's."""
         keys = sorted(self.phrases, key=lambda key: (len(key), key))
         return {(is_consent(key), self.phrases[key].source): self.phrases[key] for key in keys}
 
-    def find(self, original: str, key: str = "") -> Phrase | None:
+    def find(self, original: str, key: str = "") -> Phrasing | None:
         """One that was written for this original or, failing that, the one that the key had before."""
         own = self.phrases.get(key)
         if own and own.source == original:
@@ -43,4 +43,4 @@ class LiveTranslation(models.Model):
 
 
 def is_consent(key: str) -> bool:
-    return key.startswith(Piece.CONSENT)
+    return key.startswith(TextPiece.CONSENT)

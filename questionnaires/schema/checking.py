@@ -9,17 +9,17 @@ from ..translating import gettext as _
 from .definition import CODE, LANGUAGES, MOST_QUESTIONS, RESERVED_CODES, Condition, Definition, Question, fold
 from .kinds.text import LONGEST_LINE
 from .languages import ENGLISH_LANGUAGE_NAMES, MOST_LANGUAGES
-from .passages import Piece
+from .passages import TextPiece
 
 MOST_PARTS, MOST_KEYS, MOST_POINTS, LARGEST_NUMBER = 30, 50, 1000, 1e100
 LONGEST_TITLE, LONGEST_WORDING, LONGEST_INTRODUCTION = 200, 2000, 10_000
 LONGEST_TRANSLATIONS: dict[str, int] = {
-    Piece.TITLE: LONGEST_TITLE,
-    Piece.SUBSCALE: LONGEST_TITLE,
-    Piece.PROFILE: LONGEST_TITLE,
-    Piece.INTRODUCTION: LONGEST_INTRODUCTION,
-    Piece.CONSENT: LONGEST_INTRODUCTION,
-    Piece.ANSWERS: MOST_KEYS * (LONGEST_LINE + 1),
+    TextPiece.TITLE: LONGEST_TITLE,
+    TextPiece.SUBSCALE: LONGEST_TITLE,
+    TextPiece.PROFILE: LONGEST_TITLE,
+    TextPiece.INTRODUCTION: LONGEST_INTRODUCTION,
+    TextPiece.CONSENT: LONGEST_INTRODUCTION,
+    TextPiece.ANSWERS: MOST_KEYS * (LONGEST_LINE + 1),
 }
 
 
@@ -104,15 +104,14 @@ def _check_translations(definition: Definition) -> None:
         if definition.languages.count(translation.language) > 1:
             message = _("The questionnaire has a translation into %(name)s already. See its Languages tab.")
             raise InputError(message % {"name": ENGLISH_LANGUAGE_NAMES[translation.language]})
-        for key, phrase in translation.texts.items():
+        for piece, phrase in {(key.partition(":")[0], phrase) for key, phrase in translation.texts.items()}:
             _check_text(phrase.source, max(LONGEST_TRANSLATIONS.values()))
-            check_translated(key, phrase.text)
+            check_translated(piece, phrase.text)
 
 
-def check_translated(key: str, text: str) -> None:
-    piece = key.partition(":")[0]
+def check_translated(piece: str, text: str) -> None:
     _check_text(text, LONGEST_TRANSLATIONS.get(piece, LONGEST_WORDING))
-    if piece == Piece.ANSWERS:
+    if piece == TextPiece.ANSWERS:
         if text.count("\n") >= MOST_KEYS:
             raise InputError(_("Give at most %(most)d right answers.") % {"most": MOST_KEYS})
         for line in text.split("\n"):

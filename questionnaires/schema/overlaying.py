@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 from .definition import Definition, Part, Question
-from .passages import OF_MARKING, OF_OPTIONS, OF_QUESTIONS, Passage, Piece, accepted_lines, list_passages
-from .translations import Phrases, Spoken, Translation
+from .passages import OF_MARKING, OF_OPTIONS, OF_QUESTIONS, Passage, TextPiece, accepted_lines, list_passages
+from .translations import Phrasings, Spoken, Translation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,15 +33,15 @@ def translate(definition: Definition, translation: Translation) -> Definition:
     def translate_part(part: Part) -> Part:
         return replace(
             part,
-            title=say(Piece.TITLE.key(part.code), part.title),
-            introduction=say(Piece.INTRODUCTION.key(part.code), part.introduction),
+            title=say(TextPiece.TITLE.key(part.code), part.title),
+            introduction=say(TextPiece.INTRODUCTION.key(part.code), part.introduction),
             questions=tuple(_translate_question(question, translation, say) for question in part.questions),
         )
 
     return replace(
         definition,
-        title=say(Piece.TITLE.key(), definition.title),
-        introduction=say(Piece.INTRODUCTION.key(), definition.introduction),
+        title=say(TextPiece.TITLE.key(), definition.title),
+        introduction=say(TextPiece.INTRODUCTION.key(), definition.introduction),
         parts=tuple(map(translate_part, definition.parts)),
     )
 
@@ -57,16 +58,17 @@ def _translate_question(question: Question, translation: Translation, say: Calla
     options = tuple(
         replace(
             option,
-            label=say(Piece.OPTION.key(code, option.code), option.label),
-            feedback=say(Piece.FEEDBACK.key(code, option.code), option.feedback),
+            label=say(TextPiece.OPTION.key(code, option.code), option.label),
+            feedback=say(TextPiece.FEEDBACK.key(code, option.code), option.feedback),
         )
         for option in question.options
     )
-    values = {each.name: getattr(question, each.name) for each in fields(Question)} | {
-        "stem": say(Piece.STEM.key(code), question.stem),
-        "text": say(Piece.WORDING.key(code), question.text),
-        "image_alt": say(Piece.IMAGE.key(code), question.image_alt),
-        "explanation": say(Piece.EXPLANATION.key(code), question.explanation),
+    values: dict[str, Any] = {each.name: getattr(question, each.name) for each in fields(Question)}
+    values |= {
+        "stem": say(TextPiece.STEM.key(code), question.stem),
+        "text": say(TextPiece.WORDING.key(code), question.text),
+        "image_alt": say(TextPiece.IMAGE.key(code), question.image_alt),
+        "explanation": say(TextPiece.EXPLANATION.key(code), question.explanation),
         "options": options,
     }
     if accepted := _accepted(question, translation):
@@ -75,9 +77,11 @@ def _translate_question(question: Question, translation: Translation, say: Calla
 
 
 def _accepted(question: Question, translation: Translation) -> list[str]:
-    key = Piece.ANSWERS.key(question.code)
+    if not (lines := accepted_lines(question)):
+        return []
+    key = TextPiece.ANSWERS.key(question.code)
     phrase = translation.texts.get(key)
-    is_current = phrase and Passage(Piece.ANSWERS, key, accepted_lines(question)).holds(phrase)
+    is_current = phrase and Passage(TextPiece.ANSWERS, key, lines).holds(phrase)
     return phrase.text.split("\n") if phrase and is_current else []
 
 
@@ -98,7 +102,7 @@ def recode_phrases(definition: Definition, code: str, new_code: str, options: Ma
     moves |= {piece.key(code, old): piece.key(new_code, new) for piece in OF_OPTIONS for old, new in options.items()}
     vacated = {*moves, *moves.values()}
 
-    def move(texts: Phrases) -> Phrases:
+    def move(texts: Phrasings) -> Phrasings:
         staying = {key: phrase for key, phrase in texts.items() if key not in vacated}
         return staying | {new: texts[old] for old, new in moves.items() if old in texts}
 

@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 
-class Phrase(NamedTuple):
+class Phrasing(NamedTuple):
     source: str
     text: str
 
 
-Phrases = dict[str, Phrase]
+Phrasings = dict[str, Phrasing]
 
 
 @dataclass(frozen=True)
 class Translation:
     language: str
-    texts: Phrases = field(default_factory=dict)
+    texts: Phrasings = field(default_factory=dict)
 
 
 class Spoken(str):

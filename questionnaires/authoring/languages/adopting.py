@@ -11,7 +11,7 @@ from ...schema.checking import check_translated
 from ...schema.definition import Definition
 from ...schema.languages import ENGLISH_LANGUAGE_NAMES, MOST_LANGUAGES, match_language
 from ...schema.passages import Passage, list_passages
-from ...schema.translations import Phrase, Phrases
+from ...schema.translations import Phrasing, Phrasings
 from ..drafts import Draft
 from .storing import rephrase
 
@@ -25,13 +25,13 @@ def adopt_translation(draft: Draft, own: Definition, other: Definition, name: st
         draft.notes.append(_("Its translation “%(name)s” is left out.") % {"name": name[:60]})
         return
     words, earlier = _pair(own, other, codes), definition.find_translation(language)
-    found: Phrases = {}
+    found: Phrasings = {}
     for passage in list_passages(definition):
         text = words.get(passage.key if passage.question else (passage.piece, passage.original))
         if text and not (earlier and passage.key in earlier.texts):
             with suppress(InputError):  # One that is too long is shown as a gap.
-                check_translated(passage.key, text)
-                found[passage.key] = Phrase(passage.original, text)
+                check_translated(passage.piece, text)
+                found[passage.key] = Phrasing(passage.original, text)
     if found:
         draft.definition = rephrase(definition, language, found)
         message = _("Its %(name)s translation comes along. See what it lacks under Languages.")

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from ...schema.definition import Definition
 from ...schema.languages import ENGLISH_LANGUAGE_NAMES
 from ...schema.passages import Passage, list_passages
-from ...schema.translations import Phrases
+from ...schema.translations import Phrasings
 
 MOST_LISTED = 200
 
@@ -56,7 +56,7 @@ def compare_languages(old: Definition, new: Definition) -> list[EditedLanguage]:
     return edited + [EditedLanguage(language, [], is_removed=True) for language in removed]
 
 
-def compare_phrases(passages: list[Passage], old: Phrases, new: Phrases) -> list[Rephrasing]:
+def compare_phrases(passages: list[Passage], old: Phrasings, new: Phrasings) -> list[Rephrasing]:
     """Each change once. A phrase that has only followed its text to another code is none."""
     known, changes = set(old.values()), []
     for passage in passages:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from ...schema.definition import Definition
 from ...schema.overlaying import with_translations
-from ...schema.passages import Passage, Piece, list_passages
-from ...schema.translations import Phrase, Phrases, Translation
+from ...schema.passages import Passage, TextPiece, list_passages
+from ...schema.translations import Phrasing, Phrasings, Translation
 from ..presets import translate_ready
 
 
@@ -42,7 +42,7 @@ class TextEdit:
         renamed = self._find_renamed()
         for passage in wanting:
             if text := known.get(passage.likeness) or self._find_ready(passage, translation.language):
-                known[passage.likeness], kept[passage.key] = text, Phrase(passage.original, text)
+                known[passage.likeness], kept[passage.key] = text, Phrasing(passage.original, text)
             elif renamed.get(passage.key) in texts:
                 kept[passage.key] = texts[renamed[passage.key]]
         return replace(translation, texts=kept)
@@ -53,7 +53,7 @@ class TextEdit:
         return not all(each.holds(translation.texts[each.key]) for each in changed)
 
     def _find_ready(self, passage: Passage, language: str) -> str:
-        if passage.piece != Piece.OPTION or passage.question is None:
+        if passage.piece != TextPiece.OPTION or passage.question is None:
             return ""
         return translate_ready(passage.question, self.after.language, language).get(passage.original, "")
 
@@ -62,14 +62,14 @@ class TextEdit:
         renamed = {}
         for new in self.after.questions:
             if old := self.before.by_code.get(new.code):
-                renamed[Piece.SUBSCALE.key(new.subscale)] = Piece.SUBSCALE.key(old.subscale)
+                renamed[TextPiece.SUBSCALE.key(new.subscale)] = TextPiece.SUBSCALE.key(old.subscale)
                 pairs = zip(new.skills, old.skills, strict=False)
-                renamed |= {Piece.SKILL.key(name): Piece.SKILL.key(was) for name, was in pairs}
+                renamed |= {TextPiece.SKILL.key(name): TextPiece.SKILL.key(was) for name, was in pairs}
         in_use = {passage.key for passage in self.new}
         return {new: old for new, old in renamed.items() if old not in in_use}
 
 
-def _gather(passages: list[Passage], texts: Phrases) -> dict[Hashable, str]:
+def _gather(passages: list[Passage], texts: Phrasings) -> dict[Hashable, str]:
     """Where passages that are alike have been translated differently, the first one's."""
     translated = (each for each in reversed(passages) if each.key in texts and each.holds(texts[each.key]))
-    return {each.likeness: texts[each.key].text for each in translated if each.piece != Piece.ANSWERS}
+    return {each.likeness: texts[each.key].text for each in translated if each.piece != TextPiece.ANSWERS}

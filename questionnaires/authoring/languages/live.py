@@ -12,8 +12,8 @@ from ...models import Attempt, LiveTranslation, Questionnaire, load_definition
 from ...models.translations import is_consent
 from ...schema.checking import check_translated
 from ...schema.languages import ENGLISH_LANGUAGE_NAMES
-from ...schema.passages import Passage, Piece
-from ...schema.translations import Phrase, Phrases
+from ...schema.passages import Passage, TextPiece
+from ...schema.translations import Phrasing, Phrasings
 
 LEVELS = ("low", "middle", "high")
 
@@ -37,18 +37,18 @@ class LiveTexts:
         passages = list(self.words)
         for pk, name, consent, version_id, is_started in self.rounds:
             if language in load_definition(version_id).languages:
-                passage = Passage(Piece.CONSENT, Piece.CONSENT.key(pk), consent, name)
+                passage = Passage(TextPiece.CONSENT, TextPiece.CONSENT.key(pk), consent, name)
                 phrase = self.translation(language).find(consent, passage.key)
                 is_agreed = is_started and phrase is not None and bool(phrase.text) and passage.holds(phrase)
                 passages.append(replace(passage, is_fixed=is_agreed))
         return passages
 
-    def phrases(self, language: str) -> Phrases:
+    def phrases(self, language: str) -> Phrasings:
         translation = self.translation(language)
         found = {passage.key: translation.find(passage.original, passage.key) for passage in self.passages(language)}
         return {key: phrase for key, phrase in found.items() if phrase and phrase.text}
 
-    def rewritten(self, language: str, changes: Phrases) -> Phrases:
+    def rewritten(self, language: str, changes: Phrasings) -> Phrasings:
         """All that is to be stored. Each passage gets its own copy of what it had, so that a round that has begun
         keeps its consent. The same words in an earlier model follow the change."""
         phrases = self.translation(language).phrases | self.phrases(language)
@@ -60,7 +60,10 @@ class LiveTexts:
 def _list_advice(questionnaire: Questionnaire, subscales: set[tuple[str, str]]) -> list[Passage]:
     return [
         Passage(
-            Piece.ADVICE, Piece.ADVICE.key(advice.part, advice.subscale, level), text, f"{advice.subscale}, {level}"
+            TextPiece.ADVICE,
+            TextPiece.ADVICE.key(advice.part, advice.subscale, level),
+            text,
+            f"{advice.subscale}, {level}",
         )
         for advice in questionnaire.advice.filter(is_shown=True).order_by("pk")
         for level in LEVELS
@@ -68,7 +71,7 @@ def _list_advice(questionnaire: Questionnaire, subscales: set[tuple[str, str]]) 
     ]
 
 
-def export_live(questionnaire: Questionnaire, *, with_profiles: bool) -> dict[str, list[Phrase]]:
+def export_live(questionnaire: Questionnaire, *, with_profiles: bool) -> dict[str, list[Phrasing]]:
     """For a questionnaire file, by language. Only of the words that it can hold, so never of a round's consent."""
     if not (stored := list(questionnaire.live_translations.order_by("language"))):
         return {}
@@ -78,16 +81,16 @@ def export_live(questionnaire: Questionnaire, *, with_profiles: bool) -> dict[st
     return {language: [phrase for phrase in phrases if phrase and phrase.text] for language, phrases in found.items()}
 
 
-def check_live(written: Mapping[str, Sequence[Phrase]]) -> None:
+def check_live(written: Mapping[str, Sequence[Phrasing]]) -> None:
     for language, phrases in written.items():
         if language not in ENGLISH_LANGUAGE_NAMES:
             raise InputError(_("“%(code)s” is not a language that EDUFORM knows.") % {"code": language[:20]})
         for phrase in phrases:
             for text in phrase:
-                check_translated(Piece.ADVICE, text)
+                check_translated(TextPiece.ADVICE, text)
 
 
-def adopt_live(questionnaire_id: int, written: Mapping[str, Sequence[Phrase]]) -> None:
+def adopt_live(questionnaire_id: int, written: Mapping[str, Sequence[Phrasing]]) -> None:
     """Into a new questionnaire that has its advice and models."""
     if not written:
         return
@@ -99,5 +102,5 @@ def adopt_live(questionnaire_id: int, written: Mapping[str, Sequence[Phrase]]) -
         by_source = {phrase.source: phrase for phrase in phrases}
         texts = {key: by_source.pop(original) for key, original in originals.items() if original in by_source}
         # The rest are of hidden scores, and are found by their words once those are shown.
-        texts |= {Piece.ADVICE.key(number): phrase for number, phrase in enumerate(by_source.values())}
+        texts |= {TextPiece.ADVICE.key(number): phrase for number, phrase in enumerate(by_source.values())}
         questionnaire.live_translations.create(language=language, texts=texts)

@@ -12,27 +12,27 @@ from django.utils.translation import gettext_lazy
 from ...models import Questionnaire
 from ...schema.definition import Definition
 from ...schema.languages import ENGLISH_LANGUAGE_NAMES, OWN_LANGUAGE_NAMES
-from ...schema.passages import LIVE, Passage, Piece, list_passages
-from ...schema.translations import Phrase, Phrases
+from ...schema.passages import LIVE, Passage, TextPiece, list_passages
+from ...schema.translations import Phrasing, Phrasings
 from ..forms import tidy_text
 from .live import LiveTexts
 
 PIECE_NAMES = {
-    Piece.TITLE: gettext_lazy("Title"),
-    Piece.INTRODUCTION: gettext_lazy("Introduction"),
-    Piece.STEM: gettext_lazy("Stem"),
-    Piece.WORDING: gettext_lazy("Question"),
-    Piece.IMAGE: gettext_lazy("Image’s description"),
-    Piece.OPTION: gettext_lazy("Option"),
-    Piece.FEEDBACK: gettext_lazy("Feedback"),
-    Piece.ANSWERS: gettext_lazy("Right answers, one on each line"),
-    Piece.EXPLANATION: gettext_lazy("Explanation"),
-    Piece.SUBSCALE: gettext_lazy("Subscale"),
-    Piece.SKILL: gettext_lazy("Skill"),
-    Piece.PROFILE: gettext_lazy("Profile’s name"),
-    Piece.PORTRAIT: gettext_lazy("Profile’s explanation"),
-    Piece.ADVICE: gettext_lazy("Advice"),
-    Piece.CONSENT: gettext_lazy("Consent"),
+    TextPiece.TITLE: gettext_lazy("Title"),
+    TextPiece.INTRODUCTION: gettext_lazy("Introduction"),
+    TextPiece.STEM: gettext_lazy("Stem"),
+    TextPiece.WORDING: gettext_lazy("Question"),
+    TextPiece.IMAGE: gettext_lazy("Image’s description"),
+    TextPiece.OPTION: gettext_lazy("Option"),
+    TextPiece.FEEDBACK: gettext_lazy("Feedback"),
+    TextPiece.ANSWERS: gettext_lazy("Right answers, one on each line"),
+    TextPiece.EXPLANATION: gettext_lazy("Explanation"),
+    TextPiece.SUBSCALE: gettext_lazy("Subscale"),
+    TextPiece.SKILL: gettext_lazy("Skill"),
+    TextPiece.PROFILE: gettext_lazy("Profile’s name"),
+    TextPiece.PORTRAIT: gettext_lazy("Profile’s explanation"),
+    TextPiece.ADVICE: gettext_lazy("Advice"),
+    TextPiece.CONSENT: gettext_lazy("Consent"),
 }
 
 
@@ -58,7 +58,7 @@ class Stamp(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class TranslationRow:
     passages: list[Passage]
-    phrase: Phrase | None
+    phrase: Phrasing | None
 
     @property
     def first(self) -> Passage:
@@ -96,7 +96,7 @@ class TranslationRow:
         return _("%(place)s, and %(count)d more") % {"place": place, "count": others} if others else place
 
 
-def gather_rows(passages: list[Passage], phrases: Phrases, *, apart: bool = False) -> list[TranslationRow]:
+def gather_rows(passages: list[Passage], phrases: Phrasings, *, apart: bool = False) -> list[TranslationRow]:
     """`apart` gives each passage of the definition a row, so that the same words can be translated in two ways."""
     rows: dict[Hashable, TranslationRow] = {}
     for passage in passages:
@@ -108,7 +108,7 @@ def gather_rows(passages: list[Passage], phrases: Phrases, *, apart: bool = Fals
     return list(rows.values())
 
 
-class Originals:
+class DraftOriginals:
     """All of a draft's and its questionnaire's texts, read once for any number of languages."""
 
     def __init__(self, questionnaire: Questionnaire, definition: Definition) -> None:
@@ -161,5 +161,5 @@ def find_gaps(questionnaire: Questionnaire, definition: Definition) -> list[Gaps
     """For each of the definition's translations."""
     if not definition.translations:
         return []
-    originals = Originals(questionnaire, definition)
+    originals = DraftOriginals(questionnaire, definition)
     return [Gaps.among(language, originals.rows(language)) for language in definition.languages[1:]]

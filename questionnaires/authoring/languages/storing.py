@@ -10,9 +10,9 @@ from ...models import Questionnaire
 from ...schema.definition import Definition
 from ...schema.languages import ENGLISH_LANGUAGE_NAMES
 from ...schema.passages import LIVE
-from ...schema.translations import Phrases, Translation
+from ...schema.translations import Phrasings, Translation
 from ..drafts import editing
-from .rows import Originals
+from .rows import DraftOriginals
 from .weighing import Offer, Weighing
 
 MOST_TRIES = 5
@@ -47,7 +47,7 @@ def take_offers(
     someone has come between."""
     for _try in range(MOST_TRIES):
         copy = Questionnaire.objects.get(pk=questionnaire.pk)
-        originals = Originals(copy, copy.draft)
+        originals = DraftOriginals(copy, copy.draft)
         weighing = Weighing(
             originals.rows(language, apart=apart) if originals.definition.find_translation(language) else []
         )
@@ -63,7 +63,7 @@ def take_offers(
     raise Overtaken
 
 
-def _store(copy: Questionnaire, originals: Originals, language: str, changes: Phrases) -> None:
+def _store(copy: Questionnaire, originals: DraftOriginals, language: str, changes: Phrasings) -> None:
     live = {key: phrase for key, phrase in changes.items() if key.partition(":")[0] in LIVE}
     definition = rephrase(originals.definition, language, {key: changes[key] for key in changes.keys() - live})
     texts = originals.live.rewritten(language, live)
@@ -76,7 +76,7 @@ def _store(copy: Questionnaire, originals: Originals, language: str, changes: Ph
             copy.live_translations.update_or_create(language=language, defaults={"texts": texts})
 
 
-def rephrase(definition: Definition, language: str, changes: Phrases) -> Definition:
+def rephrase(definition: Definition, language: str, changes: Phrasings) -> Definition:
     """A language that it lacks is added."""
     old = definition.find_translation(language) or Translation(language)
     new = Translation(language, {key: phrase for key, phrase in sorted((old.texts | changes).items()) if phrase.text})

@@ -20,7 +20,7 @@ from ...translating import is_right_to_left
 from ..views import render_questionnaire
 from . import sheets, storing
 from .forms import ShownRow, TranslationSheetForm, read_rows
-from .rows import Gaps, Originals, find_gaps
+from .rows import DraftOriginals, Gaps, find_gaps
 from .weighing import Weighed
 
 ROWS_PER_PAGE, MOST_REPORTED = 50, 300
@@ -71,7 +71,7 @@ def edit_translation(request: HttpRequest, pk: int, language: str) -> HttpRespon
     draft, show = questionnaire.draft, request.GET.get("show", "")
     if draft.find_translation(language) is None:
         return redirect("list_languages", pk)
-    originals = Originals(questionnaire, draft)
+    originals = DraftOriginals(questionnaire, draft)
     rows = originals.rows(language)
     gaps = Gaps.among(language, rows)
     if show == "apart":
@@ -131,7 +131,7 @@ def exchange_sheet(request: HttpRequest, pk: int, language: str) -> HttpResponse
 
 def _download(questionnaire: Questionnaire, draft: Definition, language: str, suffix: str) -> HttpResponse:
     write, content_type = WRITERS[suffix]
-    rows = [row for row in Originals(questionnaire, draft).rows(language) if not row.first.is_fixed]
+    rows = [row for row in DraftOriginals(questionnaire, draft).rows(language) if not row.first.is_fixed]
     name = f"{slugify(draft.title, allow_unicode=True)[:60] or 'eduform'}-{language}.{suffix}"
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
     return HttpResponse(write(rows, draft.language, language), content_type=content_type, headers=headers)

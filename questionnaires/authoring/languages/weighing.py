@@ -11,14 +11,14 @@ from ... import markup
 from ...errors import InputError
 from ...schema.checking import check_translated
 from ...schema.definition import fold
-from ...schema.passages import OF_OPTIONS, Passage, Piece
-from ...schema.translations import Phrase, Phrases
+from ...schema.passages import OF_OPTIONS, Passage, TextPiece
+from ...schema.translations import Phrasing, Phrasings
 from ..drafts import code_stem
 from ..forms import tidy_text
 from .rows import Stamp, TranslationRow, digest_text
 
-ONE_LINE = (Piece.TITLE, Piece.SUBSCALE, Piece.SKILL, Piece.PROFILE)
-WITHOUT_MARKUP = (*ONE_LINE, Piece.IMAGE, Piece.ANSWERS)
+ONE_LINE = (TextPiece.TITLE, TextPiece.SUBSCALE, TextPiece.SKILL, TextPiece.PROFILE)
+WITHOUT_MARKUP = (*ONE_LINE, TextPiece.IMAGE, TextPiece.ANSWERS)
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,10 @@ class Weighing:
             pass
 
     @property
-    def changes(self) -> Phrases:
+    def changes(self) -> Phrasings:
         """By key. An empty text removes a translation."""
         return {
-            passage.key: Phrase(passage.original, each.text)
+            passage.key: Phrasing(passage.original, each.text)
             for each in self.weighed
             if each.row and each.is_taken and (each.text != each.row.text or each.row.is_outdated)
             for passage in each.row.passages
@@ -122,7 +122,7 @@ class Weighing:
         taken = {each.row: each for each in self.weighed if each.row and each.is_taken and each.text != each.row.text}
         alike: dict[tuple[str, str], list[TranslationRow]] = defaultdict(list)
         for passage, row in self._by_key.values():
-            if passage.piece == Piece.OPTION:
+            if passage.piece == TextPiece.OPTION:
                 text = taken[row].text if row in taken else "" if row.is_outdated else row.text
                 alike[passage.owner, text or passage.original].append(row)
         twins = [rows for rows in alike.values() if len({fold(row.first.original) for row in rows}) > 1]
@@ -156,8 +156,8 @@ def _weigh(offer: Offer, row: TranslationRow | None) -> Weighed:
     return weighed
 
 
-def _tidy(typed: str, piece: Piece) -> str:
-    if piece == Piece.ANSWERS:
+def _tidy(typed: str, piece: TextPiece) -> str:
+    if piece == TextPiece.ANSWERS:
         lines = (" ".join(line.split()) for line in typed.splitlines())
         return "\n".join(dict.fromkeys(filter(None, lines)))
     return " ".join(typed.split()) if piece in ONE_LINE else tidy_text(typed)

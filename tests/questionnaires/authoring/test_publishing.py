@@ -34,7 +34,8 @@ FACTS = Part(
 )
 START = Definition("Autumn", (ABOUT, FACTS))
 
-# For every field of a question: one that has it, another value, and what the page then says.
+DERIVED = ("code", "translated_keys")
+# For every other field of a question: one that has it, another value, and what the page then says.
 EDITS = {
     "text": ("calm", "I am at ease", "Wording I am calm → I am at ease"),
     "stem": ("calm", "In class", "Stem none → In class"),
@@ -69,7 +70,7 @@ def teacher(owner):
     return Teacher(owner, factories.create_questionnaire(START, owner_id=owner.user.pk))
 
 
-@pytest.mark.parametrize("name", [field.name for field in fields(Question) if field.name != "code"])
+@pytest.mark.parametrize("name", [field.name for field in fields(Question) if field.name not in DERIVED])
 def test_every_field_of_a_question_is_listed(teacher, name):
     code, value, words = EDITS[name]
     change(teacher, code, **{name: value})

@@ -135,7 +135,8 @@ def test_accepted_answers_are_corrected_like_keys_and_outlive_their_language(qui
         return round_.definition.by_code["city"].is_right("Parisi")
 
     quizmaster.translate("fi", {"Paris": "Pariisi\nParisi", "Woof": "Hau"})
-    assert "Publish and mark again" in drafting.review(quizmaster).text
+    review = drafting.review(quizmaster).text
+    assert "Publish and mark again" in review and "Right in other languages" in review
     assert publish_and_mark() and round_.definition.translated("fi").by_code["pet"].explanation == "Hau"
     quizmaster.post(f"{quizmaster.home}languages/", {"remove": "fi"})
     drafting.change(quizmaster, "city", also_right=("Lutetia",))
