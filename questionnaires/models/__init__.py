@@ -11,6 +11,7 @@ from .scopes import Scope
 from .steps import DraftStep
 from .strikes import Strike
 from .tabulations import Tabulation, Writing
+from .translations import LiveTranslation
 
 __all__ = [
     "Access",
@@ -23,6 +24,7 @@ __all__ = [
     "Invited",
     "Letter",
     "LetterState",
+    "LiveTranslation",
     "MailPace",
     "Mailing",
     "Membership",
