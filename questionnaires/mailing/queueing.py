@@ -9,10 +9,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from ..anonymity import lock_round
-from ..answering.saving import digest
-from ..codes import make_code, make_key
 from ..errors import InputError
-from ..models import Attempt, Letter, LetterState, Mailing, Round, Seat
+from ..models import Letter, LetterState, Mailing, Round, Seat
 from ..models.batches import giving_way
 from . import pacing
 from .audience import Addressee, MailPurpose, list_addressees
@@ -81,23 +79,6 @@ def _add_letters(mailing: Mailing, people: Sequence[Addressee]) -> int:
 
 def cancel_mail(seats: QuerySet[Seat]) -> int:
     return Letter.objects.filter(seat__in=seats.values("pk")).withdraw(_("It was cancelled."))
-
-
-@transaction.atomic
-def replace_link(seat: Seat) -> None:
-    """The code goes too, since downloads have both. A named attempt under way moves to an address that nobody has,
-    from where the new link takes it over. Nothing leads to an anonymous one."""
-    round_ = lock_round(seat.round)
-    same = Seat.objects.filter(pk=seat.pk)
-    same.update(key=make_key(), code=make_code())
-    seat.letters.all().withdraw(_("Their link was replaced."))
-    seat.letters.update(is_outdated=True)
-    if not round_.named:
-        return
-    same.update(way_back="")
-    for attempt in round_.attempts.filter(participant=seat.participant_id, finished_at=None).select_for_update():
-        attempt.state.seed = attempt.seed
-        Attempt.objects.filter(pk=attempt.pk).update(id=digest(make_key()), state=attempt.state)
 
 
 def send_trial(mailing: Mailing, language: str) -> None:

@@ -17,7 +17,7 @@ from ..models.batches import giving_way
 from . import pacing
 from .envelopes import Envelope, seal_envelope
 from .smtp import MailConnection, Mishap, NotDelivered
-from .wording import choose_language, find_teacher, write_letter
+from .wording import find_teacher, write_letter
 
 logger = logging.getLogger(__name__)
 
@@ -126,9 +126,8 @@ def _send(pk: int, connection: MailConnection) -> None:
 
 def _address(letter: Letter) -> Envelope:
     mailing, person = letter.mailing, letter.seat.participant
-    language = choose_language(mailing.round, person.language)
     link = settings.PUBLIC_URL + letter.seat.personal_path
-    text = write_letter(mailing, name=person.name, language=language, link=link)
+    text = write_letter(mailing, name=person.name, wanted=person.language, link=link)
     return seal_envelope(text, to=(person.name, letter.address), reply_to=find_teacher(mailing))
 
 

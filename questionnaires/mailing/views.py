@@ -15,7 +15,9 @@ from django.views.decorators.http import require_POST, require_safe
 from ..access import get_questionnaire, user_id
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
-from ..models import Letter, Participant, Seat
+from ..models import Letter, Seat
+from ..participants.roster import save_person
+from ..participants.seats import replace_links
 from ..running.links import student_link
 from ..running.views import render_round
 from ..schema.definition import fold
@@ -84,9 +86,12 @@ def show_seat_mail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         # The address also serves rounds that a limited colleague may not see.
         get_questionnaire(request, round_.questionnaire_id, edit=True)
         if form.is_valid():
-            Participant.objects.filter(pk=seat.participant_id).update(email=form.cleaned_data["email"])
-            messages.success(request, _("The address was saved."))
-            return redirect(here)
+            try:
+                save_person(round_.questionnaire, seat.participant_id, email=form.cleaned_data["email"])
+                messages.success(request, _("The address was saved. A link sent to an earlier one no longer works."))
+                return redirect(here)
+            except InputError as error:
+                form.add_error("email", str(error))
     elif "replace" in request.POST:
         return _replace_link(request, seat, here)
     elif "cancel" in request.POST:
@@ -137,6 +142,6 @@ def _replace_link(request: HttpRequest, seat: Seat, back: str) -> HttpResponse:
             action=_("Replace the link"),
             back=back,
         )
-    queueing.replace_link(seat)
+    replace_links(Seat.objects.filter(pk=seat.pk))
     messages.success(request, _("The old link no longer works. Give or send them the new one."))
     return redirect(back)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from ..models import Mailing, Round
 from ..schema.definition import LANGUAGES
+from ..schema.languages import match_language
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,7 @@ class LetterText:
 
 
 def choose_language(round_: Round, wanted: str) -> str:
-    language = wanted.lower().replace("_", "-").partition("-")[0]
-    return language if language in LANGUAGES else round_.definition.language
+    return match_language([wanted], list(LANGUAGES)) or round_.definition.language
 
 
 def find_teacher(mailing: Mailing) -> tuple[str, str]:
@@ -28,9 +28,11 @@ def find_teacher(mailing: Mailing) -> tuple[str, str]:
     return teacher.get_full_name() or teacher.get_username(), teacher.email
 
 
-def write_letter(mailing: Mailing, *, name: str, language: str, link: str) -> LetterText:
-    round_ = mailing.round
-    title = {"title": " ".join(round_.definition.title.split())}
+def write_letter(mailing: Mailing, *, name: str, wanted: str, link: str) -> LetterText:
+    """The title is in the wanted language if the questionnaire has it, and the rest if we do."""
+    round_, definition = mailing.round, mailing.round.definition
+    language = choose_language(round_, wanted)
+    title = {"title": " ".join(definition.translated(match_language([wanted], definition.languages)).title.split())}
     with translation.override(language):
         if mailing.is_reminder:
             subject = _("Reminder: %(title)s") % title
@@ -54,7 +56,7 @@ def write_letter(mailing: Mailing, *, name: str, language: str, link: str) -> Le
 def write_example(mailing: Mailing, language: str) -> LetterText:
     """To its own sender, with a link that is nobody's."""
     link = f"{settings.PUBLIC_URL}{mailing.round.student_path}p/example/"
-    return write_letter(mailing, name=find_teacher(mailing)[0], language=language, link=link)
+    return write_letter(mailing, name=find_teacher(mailing)[0], wanted=language, link=link)
 
 
 def _tell_closing(round_: Round) -> str:

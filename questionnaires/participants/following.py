@@ -9,9 +9,8 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from ..anonymity import lock_round
-from ..codes import make_code, make_key
 from ..models import Access, Attempt, Invited, Participant, Questionnaire, Round, Seat
-from .seats import invited_seats, seat_invited, untouched
+from .seats import invited_seats, replace_links, seat_invited, untouched
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,9 @@ def follow_roster(questionnaire: Questionnaire, saved: Sequence[SavedPerson]) ->
             _move(round_, moved)
         seat_invited(round_, [each.participant.pk for each in saved])
     rename_attempts([each.participant.pk for each in saved if "name" in each.before])
-    _revoke_links([each.participant.pk for each in saved if _has_lost_address(each)])
+    # The old address may be a stranger's. This is for closed rounds too, since they can be opened again.
+    readdressed = [each.participant.pk for each in saved if _has_lost_address(each)]
+    replace_links(Seat.objects.filter(participant__in=readdressed, round__access=Access.CODES))
 
 
 def rename_attempts(participant_ids: Sequence[int]) -> None:
@@ -61,11 +62,3 @@ def _has_lost_address(saved: SavedPerson) -> bool:
     """Someone's first address voids no slip that has been printed."""
     earlier = saved.before.get("email", "")
     return bool(earlier) and earlier.lower() != saved.participant.email.lower()
-
-
-def _revoke_links(participant_ids: Sequence[int]) -> None:
-    """The old address may be a stranger's. This is for closed rounds too, since they can be opened again."""
-    seats = Seat.objects.filter(participant__in=participant_ids, round__access=Access.CODES)
-    renewed = [Seat(pk=pk, key=make_key(), code=make_code()) for pk in seats.values_list("pk", flat=True)]
-    Seat.objects.bulk_update(renewed, ["key", "code"])
-    seats.filter(round__named=True).update(way_back="")

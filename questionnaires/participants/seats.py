@@ -7,9 +7,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from ..anonymity import lock_round
-from ..codes import make_code
+from ..codes import make_code, make_key
 from ..errors import InputError
-from ..models import Attempt, Group, Invited, Membership, Participant, Questionnaire, Round, Seat
+from ..models import Attempt, Group, Invited, Letter, Membership, Participant, Questionnaire, Round, Seat
 from .groups import lock_roster
 
 
@@ -85,6 +85,23 @@ def reissue_code(round_: Round, seat: Seat) -> None:
     if seat.finished:
         raise InputError(_("%(name)s has finished.") % {"name": seat.participant.name})
     round_.seats.filter(pk=seat.pk, used=True, finished=False).update(code=make_code(), used=False, way_back="")
+
+
+@transaction.atomic
+def replace_links(seats: QuerySet[Seat]) -> None:
+    """The codes go too, since downloads have both. A named attempt under way moves to an address that nobody has,
+    from where the new link takes it over. Nothing leads to an anonymous one."""
+    renewed = [Seat(pk=pk, key=make_key(), code=make_code()) for pk in seats.values_list("pk", flat=True)]
+    Seat.objects.bulk_update(renewed, ["key", "code"])
+    letters = Letter.objects.filter(seat__in=seats)
+    letters.withdraw(_("Their link was replaced."))
+    letters.update(is_outdated=True)
+    seats.filter(round__named=True).update(way_back="")
+    is_theirs = Exists(seats.filter(round=OuterRef("round"), participant=OuterRef("participant")))
+    under_way = Attempt.objects.filter(is_theirs, participant__in=seats.values("participant"), finished_at=None)
+    for attempt in under_way.select_for_update():
+        attempt.state.seed = attempt.seed
+        Attempt.objects.filter(pk=attempt.pk).update(id=make_key(), state=attempt.state)
 
 
 def forget_unseated(questionnaire: Questionnaire) -> None:
