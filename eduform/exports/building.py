@@ -13,6 +13,7 @@ from questionnaires.models import Download, Questionnaire, Round, Sample
 from questionnaires.models.batches import giving_way
 
 from .formats import write_table
+from .joined import JOINED, rebuild_joined
 from .sources import Export
 from .tables import TABLES
 
@@ -47,9 +48,12 @@ def requeue_stalled_downloads() -> None:
 
 
 def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
-    subject = SUBJECTS[download.kind].objects.get(pk=download.subject_id)
-    export = Export(subject, lambda share: report(share * ROWS_SHARE))
-    table = TABLES[download.table](export, labels=download.labels)
+    if download.table in JOINED:
+        table = rebuild_joined(download, lambda share: report(share * ROWS_SHARE))
+    else:
+        subject = SUBJECTS[download.kind].objects.get(pk=download.subject_id)
+        export = Export(subject, lambda share: report(share * ROWS_SHARE))
+        table = TABLES[download.table](export, labels=download.labels)
     size = 0
     for content in giving_way(write_table(table, download.suffix)):
         size += len(content)

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from . import views
+from . import joined_views, views
 
 
 class SubjectConverter(StringConverter):
@@ -11,6 +11,7 @@ class SubjectConverter(StringConverter):
 register_converter(SubjectConverter, "subject")
 
 urlpatterns = [
+    path("questionnaires/<int:pk>/change/joined.<slug:suffix>", joined_views.download_joined, name="download_joined"),
     path("<subject:kind>/<int:pk>/downloads/", views.list_downloads, name="list_downloads"),
     path("<subject:kind>/<int:pk>/downloads/<int:number>/", views.show_download, name="show_download"),
     path("<subject:kind>/<int:pk>/downloads/<int:number>/file/", views.fetch_download, name="fetch_download"),

@@ -23,6 +23,7 @@ from questionnaires.running.views import render_round
 
 from .building import read_download, start_download
 from .formats import CONTENT_TYPES, check_writable, is_slow_to_write, write_table
+from .joined import JOINED
 from .sources import Export
 from .tables import TABLES
 
@@ -45,6 +46,7 @@ OFFERED = {
     "quiz": (_("Quiz questions"), _("Each one’s key, skills, difficulty, discrimination and prerequisites.")),
     "codebook": (_("Codebook"), _("What each column of “Answers and profiles” holds.")),
 }
+TITLES = {name: title for name, (title, _explanation) in OFFERED.items()} | JOINED
 
 
 def attachment(title: str, suffix: str) -> dict[str, str]:
@@ -84,7 +86,7 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
     if not any(isinstance(model, MixtureModel) and model.fitted.mixture.styles for model in models):
         del offered["styles"]
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
-    context["downloads"] = [(each, OFFERED[each.table][0]) for each in _own_downloads(request, kind, pk)]
+    context["downloads"] = [(each, TITLES[each.table]) for each in _own_downloads(request, kind, pk)]
     if isinstance(subject, Round):
         template = "reports/withheld.html" if (reason := reason_to_withhold(subject)) else "exports/round.html"
         return render_round(request, subject, template, withheld=reason, **context)
@@ -130,7 +132,7 @@ def show_download(request: HttpRequest, kind: str, pk: int, number: int) -> Http
         return HttpResponseClientRefresh()
     if download is None:
         return _say_gone(request, kind, pk)
-    context = {"download": download, "subject": subject, "title": OFFERED[download.table][0]}
+    context = {"download": download, "subject": subject, "title": TITLES[download.table]}
     return render(request, "exports/building.html", context | {"questionnaire": download.questionnaire})
 
 

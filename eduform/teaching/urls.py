@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import comparing, home, marks, questionnaires, rounds, students
+from . import change, comparing, home, marks, person, questionnaires, rounds, students
 
 OF_SAMPLE = {"of_sample": True}
 
@@ -9,6 +9,10 @@ urlpatterns = [
     path("questionnaires/<int:pk>/", questionnaires.show_questionnaire, name="show_questionnaire"),
     path("questionnaires/<int:pk>/samples/", questionnaires.list_samples, name="list_samples"),
     path("questionnaires/<int:pk>/copies/", questionnaires.offer_copies, name="offer_copies"),
+    path("questionnaires/<int:pk>/change/", change.show_change, name="show_change"),
+    path("participants/<int:pk>/", person.show_participant, name="show_participant"),
+    path("participants/<int:pk>/data/", person.export_participant, name="export_participant"),
+    path("participants/<int:pk>/erase/", person.erase_participant, name="erase_participant"),
     path("rounds/<int:pk>/", rounds.show_round, name="show_round"),
     path("rounds/<int:pk>/report/", rounds.print_report, name="print_report"),
     path("rounds/<int:pk>/check/", rounds.check_round, name="check_round"),
