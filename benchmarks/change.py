@@ -14,7 +14,7 @@ from profiles.engine import api
 from profiles.engine.core.arrays import Floats, Ints
 from profiles.engine.core.replay import replay
 from profiles.engine.mixture.fitted import FittedMixture
-from profiles.engine.mixture.moves import estimate_moves, weigh_profiles
+from profiles.engine.mixture.moves import estimate_moves, weigh_rounds
 from profiles.engine.quiz.fitted import FittedQuiz, QuizSettings, fit_quiz
 from profiles.engine.quiz.paired import occasion_of_marks
 from profiles.engine.quiz.shift import ClassMarks
@@ -23,7 +23,7 @@ from profiles.engine.scores.paired import Occasion, PairedChange, find_change
 
 from .common import load, print_table
 
-QUESTIONS, TRAITS, TASKS, POPULATION = 36, 4, 24, 20_000
+QUESTIONS, TRAITS, TASKS, POPULATION = 36, 4, 24, 12_000
 FORMS = {"full, full": (False, False), "full, short": (False, True), "short, short": (True, True)}
 HEADER = ["Measure", "True change", "Asked", "Forms", "25 students", "100", "1,500"]
 SUBSCALE = np.arange(QUESTIONS) % TRAITS
@@ -135,10 +135,10 @@ def measure_moves(fitted: FittedMixture, classes: int) -> None:
         people = Population.asked_by(fitted, (answer(traits[0], quirks[0], rng), answer(traits[1], quirks[1], rng)))
         for title, forms in FORMS.items():
             given = [(people.short if is_short else people.full)[n] for n, is_short in enumerate(forms)]
-            labels, weights = [fitted.judge(each) for each in given], [weigh_profiles(fitted, each) for each in given]
+            labels, evidence = [fitted.judge(each) for each in given], weigh_rounds(fitted, given[0], given[1])
             found, listed = [], []
             for drawn in rng.integers(4000, size=(classes, 100)):
-                moves = estimate_moves(weights[0][drawn], weights[1][drawn])
+                moves = estimate_moves(evidence.taking(drawn))
                 found.append((moves.moved, moves.least > 0, moves.least <= moved.mean()))
                 listed += moved[drawn][moves.chances_of_moving > 0.5].tolist()
             figures = [moved.mean(), (labels[0].profile != labels[1].profile).mean(), *np.mean(found, axis=0)]

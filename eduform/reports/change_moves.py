@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiles.engine.mixture.moves import Moves, estimate_moves, weigh_profiles
+from profiles.engine.mixture.moves import Moves, estimate_moves, weigh_rounds
 from profiles.engine.scores.paired import FEWEST_PAIRS
 from profiles.models import StoredModel
 
@@ -66,7 +66,7 @@ def follow_profiles(participants: list[int], before: PartAnswers, after: PartAns
         answered = (first >= 0).any(axis=1) & (second >= 0).any(axis=1)
         estimated = None
         if answered.sum() >= FEWEST_PAIRS:
-            estimated = estimate_moves(*(weigh_profiles(model.fitted, each[answered]) for each in (first, second)))
+            estimated = estimate_moves(weigh_rounds(model.fitted, first[answered], second[answered]))
         is_borrowed = any(each.stored != cohort.stored for each in cohorts)
         return ProfileMoves(cohort.stored, is_borrowed, np.array(participants)[answered].tolist(), estimated)
     return None

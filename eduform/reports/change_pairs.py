@@ -38,7 +38,7 @@ class Wave:
     def finishers(self) -> dict[int, Finisher]:
         """By the participant's id."""
         rows = {pk: row for row, pk in enumerate(self.respondents.ids)}
-        found = self.round.attempts_in_scope.finished().exclude(participant=None).order_by("finished_at")
+        found = self.round.attempts_in_scope.finished().exclude(participant=None)
         return {
             participant: Finisher(rows[pk], group)
             for pk, participant, group in found.values_list("pk", "participant", "group")

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from questionnaires.access import get_questionnaire
 from questionnaires.authoring.views import render_questionnaire
 from questionnaires.models import Attempt, Group, Questionnaire, Round
+from questionnaires.schema.definition import Definition
 
 from ..reports.change import ChangeRow, PartChange, measure_change, parts_only_in
 from ..reports.change_moves import Mover
@@ -21,8 +22,8 @@ from ..reports.change_pairs import Pairing, Wave, pair_rounds, rounds_to_follow
 from .paging import PartPages, page_parts
 
 MOVERS_PER_PAGE, MOST_FINDINGS = 25, 6
-# With more pairs than this, a page has one part.
-MANY_PAIRS = 1000
+# With more than this, a page has one part, since each round of it has to be worked out.
+MANY_STUDENTS = 1000
 
 Chosen = TypeVar("Chosen", Round, Group)
 
@@ -57,7 +58,7 @@ class ShownPart:
 def show_change(request: HttpRequest, pk: int) -> HttpResponse:
     questionnaire = get_questionnaire(request, pk, scoped=True)
     finished = Attempt.objects.finished().filter(questionnaire.scope.of_groups(), round=OuterRef("pk"))
-    rounds = list(rounds_to_follow(questionnaire).annotate(has_results=Exists(finished)))
+    rounds: list[Round] = list(rounds_to_follow(questionnaire).annotate(has_results=Exists(finished)))
     others = list(questionnaire.rounds_in_scope.exclude(pk__in=[each.pk for each in rounds]))
     groups = list(questionnaire.groups_in_scope)
     before, after = _choose_rounds(request, rounds, others)
@@ -117,13 +118,17 @@ def _find_obstacle(before: Round, after: Round) -> str:
     return ""
 
 
+def page_parts_for(students: int, request: HttpRequest, definition: Definition) -> PartPages:
+    if students <= MANY_STUDENTS:
+        return page_parts(request, definition)
+    singly = [[part] for part in definition.parts if part.questions] or [[]]
+    numbers = {str(number): number for number in range(1, len(singly) + 1)}
+    return PartPages(singly, numbers.get(request.GET.get("parts", ""), 1))
+
+
 def _describe(request: HttpRequest, questionnaire: Questionnaire, pairing: Pairing) -> dict[str, object]:
     definition = pairing.after.round.definition
-    pages = page_parts(request, definition)
-    if len(pairing.paired) > MANY_PAIRS:
-        singly = [[part] for parts in pages.pages for part in parts] or [[]]
-        numbers = {str(number): number for number in range(1, len(singly) + 1)}
-        pages = PartPages(singly, numbers.get(request.GET.get("parts", ""), 1))
+    pages = page_parts_for(len(pairing.paired), request, definition)
     shown = []
     for found in measure_change(pairing, pages.parts) if pairing.paired else ():
         number = request.GET.get("page") if request.GET.get("part") == found.part.code else 1

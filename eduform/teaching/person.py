@@ -21,9 +21,9 @@ from questionnaires.schema.definition import merge_definitions
 from ..exports.personal import describe_person
 from ..exports.views import attachment
 from ..reports.person import follow_person
-from .paging import page_parts
+from .change import page_parts_for
 
-ROUNDS_PER_PAGE = 4
+ROUNDS_PER_PAGE = 3
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def show_participant(request: HttpRequest, pk: int) -> HttpResponse:
     page = Paginator(spans or [finished], 1).get_page(request.GET.get("page"))
     shown = page[0]
     definitions = [each.round.definition for each in reversed(shown)] or [questionnaire.definition]
-    pages = page_parts(request, merge_definitions(definitions))
+    pages = page_parts_for(questionnaire.participants.count(), request, merge_definitions(definitions))
     begun = {each.round_id for each in seen.attempts if each.revision}
     context = {
         "questionnaire": questionnaire,

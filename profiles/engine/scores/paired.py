@@ -5,6 +5,7 @@ Each round is completed under a shift of its own, so that neither is drawn towar
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import stdtrit
@@ -16,9 +17,10 @@ from .normal import Normal
 from .subscales import Subscales
 
 FEWEST_PAIRS = 5
-# Answers are only roughly normal, and more students do not average that out. So each round's mean is allowed an
-# error of this share of the deviation of a student's prediction.
-MISFIT = 0.03
+# Answers are only roughly normal, and more students do not average that out. So errors are allowed of these
+# shares: of a prediction's deviation, in each round's mean; of the part of the change that is predicted; and of the
+# part of the variance that is predicted, in the effect size's divisor.
+MISFIT_OF_A_MEAN, MISFIT_OF_A_CHANGE, MISFIT_OF_A_SPREAD = 0.02, 0.07, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +81,12 @@ class PairedChange:
     def critical(self, rate: float = ERROR_RATE) -> float:
         return -float(stdtrit(self.pairs - 1, rate / 2))
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float]:
         half = self.critical() * self.deviation
         return self.size - half, self.size + half
 
-    @property
+    @cached_property
     def effect_interval(self) -> tuple[float, float] | None:
         half = self.critical() * self.effect_deviation
         return None if self.effect is None else (self.effect - half, self.effect + half)
@@ -113,31 +115,34 @@ def find_change(before: Occasion, after: Occasion, index: int, span: Sequence[fl
     # A few who all changed alike do not prove that everyone would, so it allows for one a quarter of the scale away.
     least = ((max(span) - min(span)) / 4) ** 2 / pairs
     between = max(float((influences[1] - influences[0]).var(ddof=1)), least, 1e-12)
-    doubt = between / pairs + float(unshown.sum() + MISFIT**2 * unexplained.sum())
-
     first, second = values.mean(axis=1).tolist()
-    effect, effect_doubt = _standardise(second - first, doubt, variances, float(np.cov(values)[0, 1]), pairs)
+    measured = [float(each.means.measured[index]) for each in rounds]
+    misfit = (
+        MISFIT_OF_A_MEAN**2 * unexplained.sum() + (MISFIT_OF_A_CHANGE * (1 - min(measured)) * (second - first)) ** 2
+    )
+    doubt = between / pairs + float(unshown.sum() + misfit)
+    effect, effect_doubt = _standardise(second - first, doubt, values, unexplained)
     return PairedChange(
         pairs=pairs,
         before=first,
         after=second,
         deviation=doubt**0.5,
-        measured=float(np.mean([each.means.measured[index] for each in rounds])),
+        measured=sum(measured) / 2,
         effect=effect,
         effect_deviation=effect_doubt**0.5,
     )
 
 
-def _standardise(
-    size: float, doubt: float, variances: Floats, covariance: float, pairs: int
-) -> tuple[float | None, float]:
+def _standardise(size: float, doubt: float, values: Floats, unexplained: Floats) -> tuple[float | None, float]:
     """Cohen's d with the average variance, and its own variance by the delta method."""
-    average = float(variances.mean())
+    covariance = np.cov(values) + np.diag(unexplained)
+    average = float(covariance.trace()) / 2
     if average < 1e-9:
         return None, 0
     effect = size / average**0.5
-    of_the_divisor = (float((variances**2).sum()) + 2 * covariance**2) / (8 * (pairs - 1) * average**2)
-    return effect, doubt / average + effect**2 * of_the_divisor
+    of_the_divisor = (covariance**2).sum() / (8 * (values.shape[1] - 1) * average**2)
+    misfit = (MISFIT_OF_A_SPREAD * unexplained.max() / average) ** 2
+    return effect, doubt / average + effect**2 * float(of_the_divisor + misfit)
 
 
 def are_clear(changes: Sequence[PairedChange], *, leading: bool) -> list[bool]:

@@ -189,7 +189,7 @@ def test_a_students_page_leads_to_their_rounds_and_many_rounds_are_paged(owner, 
     person = year.participants.get(student_id="A2")
     attempt = person.attempts.get(round=year.spring)
     assert f"/participants/{person.pk}/" in read(owner, f"/rounds/{year.spring.pk}/students/{attempt.pk}/").html
-    for name in ("Third", "Fourth", "Fifth"):
+    for name in ("Third", "Fourth"):
         record_rows(open_for_roster(year, name=name), [[0] * 4] * 2)
     arrive(open_for_roster(year, name="Sixth").seats.get(participant=person))
     text = read(owner, f"/participants/{person.pk}/").text

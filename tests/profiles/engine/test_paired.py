@@ -6,7 +6,14 @@ import pytest
 from scipy import optimize, stats
 
 from benchmarks.change import FORMS, Population, fit_survey, simulate_quiz, simulate_survey
-from profiles.engine.mixture.moves import estimate_moves, steady_chances, weigh_profiles
+from profiles.engine.mixture.moves import (
+    PairedEvidence,
+    SteadyBelief,
+    believe_steadily,
+    estimate_moves,
+    weigh_rounds,
+    weigh_sameness,
+)
 from profiles.engine.quiz.fitted import QuizSettings, fit_quiz
 from profiles.engine.scores.figures import ClassFigures
 from profiles.engine.scores.normal import Normal
@@ -83,7 +90,7 @@ def test_a_scores_noise_is_its_variance_times_one_less_alpha():
 def test_steady_chances_are_those_of_drawing_the_factors_one_row_at_a_time():
     forecast, answers = survey().predictor.forecast, people("survey", 0).short[0][:8]
     factors, mixture, rng = forecast.factors, forecast.mixture, np.random.default_rng(0)
-    for row, found in zip(answers, steady_chances(forecast, answers, 512), strict=True):
+    for row, found in zip(answers, believe_steadily(forecast, answers, 512).chances, strict=True):
         covariance = np.linalg.inv(factors.precision(row[None] >= 0))
         drawn = rng.multivariate_normal(factors.mean(row[None], covariance)[0], covariance[0], 3000)
         expected = factors.marginals + np.einsum("jcd,nd->njc", factors.loadings, drawn)
@@ -92,13 +99,21 @@ def test_steady_chances_are_those_of_drawing_the_factors_one_row_at_a_time():
         assert found == pytest.approx(np.bincount(scores.max(axis=2).argmax(axis=1), minlength=3) / 3000, abs=0.06)
 
 
+def test_the_odds_of_sameness_are_an_integral_over_the_steady_score():
+    shapes = (1.0, 0.5), (2.0, 0.8), (0.3, 1.5)
+    beliefs = [SteadyBelief(np.ones(1), np.full((1, 1), mean), np.full((1, 1, 1), sd**2)) for mean, sd in shapes]
+    grid = np.linspace(-8, 8, 1601)
+    before, after, prior = (stats.norm(*each).pdf(grid) for each in shapes)
+    assert weigh_sameness(*beliefs) == pytest.approx([(before * after / prior).sum() * 0.01])
+
+
 def test_the_table_of_moves_is_the_likeliest_and_finds_the_true_one():
     rng = np.random.default_rng(3)
     mixture, truth = random_mixture(rng, 2, [3] * 4), np.array([[0.4, 0.2], [0.05, 0.35]])
     profiles = np.divmod(rng.choice(4, 4000, p=truth.ravel()), 2)
     given = [(rng.random((4000, 4, 1)) > mixture.table.cumsum(axis=2)[each]).sum(axis=2) for each in profiles]
     before, after = (mixture.posterior(each.clip(0, 2)) / mixture.weights for each in given)
-    moves = estimate_moves(before, after)
+    moves = estimate_moves(PairedEvidence(before, after, before * after))
 
     def misfit(logits):
         shares = np.exp(logits) / np.exp(logits).sum()
@@ -115,6 +130,6 @@ def test_the_table_of_moves_is_the_likeliest_and_finds_the_true_one():
 def test_a_class_in_which_nobody_changed_is_not_told_that_a_quarter_moved():
     unchanged = Population.asked_by(survey(), simulate_survey(300, np.random.default_rng(4), drift=0))
     for rounds in (unchanged.full, unchanged.short):
-        moves = estimate_moves(*(weigh_profiles(survey(), each) for each in rounds))
+        moves = estimate_moves(weigh_rounds(survey(), *rounds))
         assert moves.apparent > 0.12 and moves.moved < 0.03 and moves.least == 0
         assert (moves.chances_of_moving > 0.5).sum() <= 1
