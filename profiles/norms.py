@@ -19,6 +19,8 @@ MOST_CLASSMATES = 200
 
 
 def find_norms(round_: Round, pin: int | None, part: Part) -> dict[str, Norm]:
+    if round_.scope.is_limited:  # A colleague's preview. Every norm is of others' students.
+        return {}
     scoring = load_scoring(pin, part)
     if scoring.sample_means:
         is_simulated = StoredModel.objects.filter(tunings=pin, simulated=True).exists()

@@ -8,10 +8,12 @@ from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from .models import Questionnaire, Role, Round, Share, Upload
+from .models import Group, Questionnaire, Role, Round, Share, Upload
+from .models.scopes import Scope
 
 Belonging = TypeVar("Belonging", bound=models.Model)
 Right = Callable[[HttpRequest, Questionnaire], bool]
@@ -24,10 +26,43 @@ def user_id(request: HttpRequest) -> int:
 
 
 def _find_share(request: HttpRequest, questionnaire: Questionnaire) -> Share | None:
-    """None for the owner."""
+    """None for the owner. It is read once, so that all of a reply follows the same rights."""
     if questionnaire.owner_id == user_id(request):
         return None
-    return get_object_or_404(questionnaire.shares, user_id=user_id(request))
+    found = request.META.setdefault("eduform.shares", {})
+    if questionnaire.pk not in found:
+        found[questionnaire.pk] = get_object_or_404(questionnaire.shares, user_id=user_id(request))
+    return found[questionnaire.pk]
+
+
+def find_scope(questionnaire: Questionnaire, teacher_id: int) -> Scope | None:
+    """For a job that works on a teacher's behalf. None if they have lost their access."""
+    if questionnaire.owner_id == teacher_id:
+        return Scope()
+    share = questionnaire.shares.filter(user_id=teacher_id).first()
+    return share.scope if share else None
+
+
+def list_rounds(request: HttpRequest) -> models.QuerySet[Round]:
+    """Those within their scopes, in all questionnaires, each with whether they `see_some_groups` only."""
+    teacher_id = user_id(request)
+    shares = Share.objects.filter(user_id=teacher_id, questionnaire=OuterRef("questionnaire"))
+    rounds = Round.objects.filter(questionnaire__in=Questionnaire.objects.visible_to(teacher_id))
+    return (
+        rounds.annotate(see_some_groups=Exists(shares.filter(limits_groups=True)))
+        .filter(Q(see_some_groups=False) | Q(pk__in=_given_groups(request).values("rounds")))
+        .filter(~Exists(shares.filter(limits_rounds=True)) | Exists(shares.filter(rounds=OuterRef("pk"))))
+    )
+
+
+def of_own_groups(request: HttpRequest) -> Q:
+    """Of the attempts or seats of `list_rounds`, those within their scopes."""
+    limited = Share.objects.filter(user_id=user_id(request), limits_groups=True).values("questionnaire")
+    return ~Q(round__questionnaire__in=limited) | Q(group__in=_given_groups(request))
+
+
+def _given_groups(request: HttpRequest) -> models.QuerySet[Group]:
+    return Group.objects.filter(shares__user_id=user_id(request))
 
 
 def may_edit(request: HttpRequest, questionnaire: Questionnaire) -> bool:
@@ -62,11 +97,17 @@ def get_questionnaire(
 
 
 def get_belonging(
-    request: HttpRequest, objects: models.QuerySet[Belonging], pk: int | str, *, edit: bool = False, own: bool = False
+    request: HttpRequest,
+    objects: models.QuerySet[Belonging],
+    pk: int | str,
+    *,
+    edit: bool = False,
+    own: bool = False,
+    scoped: bool = False,
 ) -> Belonging:
     """A sample, a fit or anything else that has a `questionnaire`, and is made of everyone's students."""
     found = get_object_or_404(objects, pk=pk)
-    found.questionnaire = get_questionnaire(request, found.questionnaire_id, edit=edit, own=own)  # type: ignore[attr-defined]
+    found.questionnaire = get_questionnaire(request, found.questionnaire_id, edit=edit, own=own, scoped=scoped)  # type: ignore[attr-defined]
     return found
 
 

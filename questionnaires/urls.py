@@ -2,7 +2,7 @@ from django.urls import path
 
 from .answering import arriving, preview
 from .answering import views as answering
-from .authoring import advice, editor, question_views
+from .authoring import advice, editor, question_views, share_views
 from .authoring import publish_views as publishing
 from .authoring import views as authoring
 from .importing import bank_views, column_views
@@ -45,7 +45,8 @@ urlpatterns = [
     path("questionnaires/<int:pk>/preview/", preview.preview, name="preview"),
     path("questionnaires/<int:pk>/publish/", publishing.publish_questionnaire, name="publish_questionnaire"),
     path("questionnaires/<int:pk>/versions/", publishing.list_versions, name="list_versions"),
-    path("questionnaires/<int:pk>/share/", authoring.share_questionnaire, name="share_questionnaire"),
+    path("questionnaires/<int:pk>/share/", share_views.share_questionnaire, name="share_questionnaire"),
+    path("questionnaires/<int:pk>/share/<int:number>/", share_views.change_share, name="change_share"),
     path("questionnaires/<int:pk>/delete/", authoring.delete_questionnaire, name="delete_questionnaire"),
     path("questionnaires/<int:pk>/import/", importing.upload_file, name="upload_file"),
     path("questionnaires/<int:pk>/edit/spreadsheet/", bank_views.upload_questions, name="upload_questions"),

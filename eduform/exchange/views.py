@@ -31,8 +31,9 @@ class FileForm(forms.Form):
 
 @require_safe
 def download_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
-    questionnaire = get_questionnaire(request, pk)
-    content = write_file(questionnaire, with_models="models" in request.GET)
+    with_models = "models" in request.GET
+    questionnaire = get_questionnaire(request, pk, scoped=not with_models)
+    content = write_file(questionnaire, with_models=with_models)
     return HttpResponse(
         content, content_type="application/json", headers=attachment(questionnaire.title, ".eduform.json")
     )
@@ -62,8 +63,8 @@ def _preview_survey(request: HttpRequest, survey: Survey, content: bytes) -> Htt
 
 @require_POST
 def duplicate_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
-    original = get_questionnaire(request, pk)
-    copy = read_file(write_file(original, with_models=True), owner_id=user_id(request))
+    original = get_questionnaire(request, pk, scoped=True)
+    copy = read_file(write_file(original, with_models=not original.scope.is_limited), owner_id=user_id(request))
     with editing(copy) as draft:
         draft.definition = original.draft
     return redirect("edit_details", copy.pk)

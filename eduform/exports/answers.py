@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from profiles.engine.core.arrays import Floats, one_hot
-from questionnaires.schema.definition import Definition, Part, Question, name_codes
+from questionnaires.schema.definition import PERSON_COLUMNS, Definition, Part, Question, name_codes
 from questionnaires.schema.texts import other_code
 
 from .cells import model_cells, only_where_met, route_cells, score_cells
@@ -27,9 +27,10 @@ def wide_table(export: Export, *, labels: bool) -> ExportTable:
     definition = export.definition
     questions = definition.questions
     keyed = [export.keyed[question.code] for question in questions if question.code in export.keyed]
+    taken = {"weight", *PERSON_COLUMNS} & set(map(str.lower, definition.by_code))
     columns = plain(*IDENTITY, "seconds")
-    prefix = "row__" if "weight" in map(str.lower, definition.by_code) else ""
-    columns += plain("weight", prefix=prefix) if export.has_weights else []
+    for name in ("weight", *PERSON_COLUMNS) if export.has_weights else PERSON_COLUMNS:
+        columns += plain(name, prefix="row__" if name in taken else "")
     for part in _asking(definition):
         columns += _part_columns(export, part)
     for part in definition.parts:
@@ -42,7 +43,7 @@ def wide_table(export: Export, *, labels: bool) -> ExportTable:
     ]
 
     def cells(batch: Batch) -> Cells:
-        found = {f"{prefix}weight" if name == "row__weight" else name: cells for name, cells in batch.identity.items()}
+        found = {f"row__{name}" if name in taken else name: cells for name, cells in batch.identity.items()}
         if states := batch.states:
             found["seconds"] = [round(state.seconds, 1) if state.is_timed else None for state in states]
         for part in _asking(batch.respondents.definition):
@@ -98,7 +99,7 @@ def _prefixed(prefix: str, cells: Cells) -> Cells:
 
 
 def long_table(export: Export, *, labels: bool) -> ExportTable:
-    columns = plain(*IDENTITY, "part", "question", "position", "state", "answer", "predicted")
+    columns = plain(*IDENTITY, *PERSON_COLUMNS, "part", "question", "position", "state", "answer", "predicted")
     columns += plain("subscale", *SCORE)
     columns += plain("other") if any(question.has_other for question in export.definition.questions) else []
     columns += plain("right", "chance", *PREDICTED_SCORE) if export.keyed else []
@@ -131,7 +132,7 @@ def long_table(export: Export, *, labels: bool) -> ExportTable:
 def probability_table(export: Export, *, labels: bool) -> ExportTable:
     """The 2001 paper's Figure 2."""
     width = max((len(q.options) for definition in export.definitions for q in definition.picking_one), default=0)
-    columns = plain(*IDENTITY, "part", "model", "question", "position", "state", "basis")
+    columns = plain(*IDENTITY, *PERSON_COLUMNS, "part", "model", "question", "position", "state", "basis")
     columns += numbered("p", width, "The probability of option")
 
     def by_question(batch: Batch) -> Iterator[Cells]:

@@ -6,11 +6,15 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 from django_tasks import task
 
 from questionnaires import jobs
+from questionnaires.access import find_scope
+from questionnaires.errors import InputError
 from questionnaires.models import Download, Questionnaire, Round, Sample
 from questionnaires.models.batches import giving_way
+from questionnaires.running.filtering import choose_group
 
 from .formats import write_table
 from .sources import Export
@@ -47,8 +51,7 @@ def requeue_stalled_downloads() -> None:
 
 
 def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
-    subject = SUBJECTS[download.kind].objects.get(pk=download.subject_id)
-    export = Export(subject, lambda share: report(share * ROWS_SHARE))
+    export = Export(_find_subject(download), lambda share: report(share * ROWS_SHARE), pseudonyms=download.pseudonyms)
     table = TABLES[download.table](export, labels=download.labels)
     size = 0
     for content in giving_way(write_table(table, download.suffix)):
@@ -57,6 +60,21 @@ def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
             jobs.update_ours(ours, size=size)
             download.pieces.create(claim=str(download.claim), content=content)
     jobs.update_ours(ours, is_done=True, progress=1)
+
+
+def _find_subject(download: Download) -> Questionnaire | Round | Sample:
+    """With the scope and the group of whoever asked."""
+    subject = SUBJECTS[download.kind].objects.get(pk=download.subject_id)
+    questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
+    scope = find_scope(questionnaire, download.owner_id)
+    if scope is None or scope.digest != download.scope:
+        raise InputError(_("What is shared with you has changed."))
+    questionnaire.scope = scope
+    if isinstance(subject, Round) and download.chosen_group:
+        if not subject.groups_in_scope.filter(pk=download.chosen_group).exists():
+            raise InputError(_("The group is no longer in this round."))
+        choose_group(subject, str(download.chosen_group))
+    return subject
 
 
 def read_download(download: Download) -> Iterator[bytes]:

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 import numpy as np
 
 from profiles.families.marking import tidy
-from questionnaires.schema.definition import Part
+from questionnaires.schema.definition import PERSON_COLUMNS, Part
 from questionnaires.schema.names import name_order
 
 from ..reports.marks import told_result
@@ -20,7 +20,7 @@ OF_A_PART = (*POINTS, *PREDICTED_SCORE, "told_score")
 
 
 def marks_table(export: Export, *, labels: bool) -> ExportTable:
-    columns = plain("name", "source", "attempt", "key", "status")
+    columns = plain("name", "source", "attempt", "key", "status", *PERSON_COLUMNS)
     for part in export.definition.parts:
         if any(version.keyed for version in export.versions_of(part)):
             columns += plain(*OF_A_PART, prefix=f"{part.code}__", of=part.title)
@@ -61,6 +61,6 @@ def _cells(batch: Batch) -> Cells:
 
 
 def _told_scores(batch: Batch, part: Part) -> list[Cell]:
-    if not any(batch.identity.get("name", ())):
+    if batch.is_anonymous or not batch.states:
         return [None] * len(batch)
     return [told.score if (told := told_result(state, part)) else None for state in batch.states]

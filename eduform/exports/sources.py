@@ -12,19 +12,21 @@ from profiles.engine.core.arrays import Progress, ignore_progress
 from profiles.engine.scores.students import Completion
 from profiles.families.protocol import Judge
 from profiles.models import StoredModel
-from questionnaires.anonymity import reason_to_withhold, released
 from questionnaires.errors import InputError
 from questionnaires.models import Attempt, Origin, Questionnaire, Round, Sample
+from questionnaires.running.filtering import rows_in_view
 from questionnaires.schema.attempts import AttemptState
-from questionnaires.schema.definition import Definition, Part, Question, merge_definitions
+from questionnaires.schema.definition import PERSON_COLUMNS, Definition, Part, Question, merge_definitions
 from questionnaires.schema.tabulating import read_states
 from questionnaires.schema.writings import Written, list_written
 
+from ..reports.absences import explain_withholding
 from ..reports.respondents import Respondents, find_speaker, load_respondents
 from ..reports.writings import find_writings
 from .writing import Cell
 
 BATCH = 1000
+Person = dict[str, Cell]  # the name and the PERSON_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +53,10 @@ class RoundSource:
     """Its attempts are fixed at the start, so that one that begins during a download cannot bring a model
     for which there are no columns."""
 
-    def __init__(self, round_: Round) -> None:
+    def __init__(self, round_: Round, *, pseudonyms: bool = False) -> None:
         self.round, self.definition, self.version = round_, round_.definition, round_.version.number
-        self.version_id, self.attempts = round_.version_id, released(round_)
+        self.version_id, self.attempts = round_.version_id, rows_in_view(round_)
+        self.pseudonyms, self.groups = pseudonyms, dict(round_.groups_in_scope.values_list("pk", "name"))
         self.pins: set[tuple[str, int | None]] = set()
         self.ids = set()
         for attempt in self.attempts.shown().only("round").iterator(BATCH):
@@ -61,14 +64,31 @@ class RoundSource:
             self.pins.update((code, route.asking.pin) for code, route in attempt.shown_state.routes.items())
         self.name, self.rows = round_.name, len(self.ids)
 
-    def writings(self) -> Iterator[tuple[str, Written]]:
-        """Each with its writer's name."""
-        for name, state, safe in self.attempts.values_list("name", "state", "safe_state").iterator():
-            yield from ((name, each) for each in list_written(self.definition, state, safe))
+    @cached_property
+    def people(self) -> dict[str, Person]:
+        """By attempt. An anonymous one has no name and no participant."""
+        fields = "pk", "shown_group", "shown_language", "name", "participant__student_id", "participant__pseudonym"
+        return {
+            pk: {
+                "name": "" if self.pseudonyms else name,
+                "group": self.groups.get(group),
+                "language": language,
+                "student_id": None if self.pseudonyms else student_id,
+                "participant": pseudonym,
+            }
+            for pk, group, language, name, student_id, pseudonym in self.attempts.values_list(*fields)
+        }
+
+    def writings(self) -> Iterator[tuple[Person, Written]]:
+        """Each with its writer."""
+        people = self.people
+        for pk, state, safe in self.attempts.values_list("pk", "state", "safe_state").iterator():
+            if pk in people:
+                yield from ((people[pk], each) for each in list_written(self.definition, state, safe))
 
     def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
-        whole = load_respondents(self.round)
-        found = (attempt for attempt in self.attempts.shown().iterator(BATCH) if attempt.pk in self.ids)
+        whole, ids = load_respondents(self.round), self.ids & self.people.keys()
+        found = (attempt for attempt in self.attempts.shown().iterator(BATCH) if attempt.pk in ids)
         while attempts := list(islice(found, BATCH)):
             states = [attempt.shown_state for attempt in attempts]
             records, given = read_states(self.definition, states)
@@ -79,7 +99,7 @@ class RoundSource:
         return {
             "attempt": [attempt.label for attempt in attempts],
             "source": [self.round.name] * len(attempts),
-            "name": [attempt.name for attempt in attempts],
+            **{name: [self.people[attempt.pk][name] for attempt in attempts] for name in ("name", *PERSON_COLUMNS)},
             "status": ["finished" if attempt.finished_at else "unfinished" for attempt in attempts],
             "origin": [Origin.SIMULATED.value if self.round.simulated else attempt.origin for attempt in attempts],
             "version": [self.version] * len(attempts),
@@ -94,11 +114,11 @@ class SampleSource:
         self.name, self.rows = sample.name, sample.rows
         self.pins: set[tuple[str, int | None]] = {(part.code, None) for part in self.definition.parts}
 
-    def writings(self) -> Iterator[tuple[str, Written]]:
+    def writings(self) -> Iterator[tuple[Person, Written]]:
         writings = find_writings(self.sample)
         for question in (each for each in self.definition.questions if each.has_other or not each.stays_in_row):
-            for text, name in writings.of(question, comments=False):
-                yield name, Written(question.code, is_comment=False, is_loose=False, text=text)
+            for text, _name in writings.of(question, comments=False):
+                yield {}, Written(question.code, is_comment=False, is_loose=False, text=text)
 
     def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
         sample, whole = self.sample, load_respondents(self.sample)
@@ -115,7 +135,7 @@ class SampleSource:
                 "version": [self.version] * count,
             }
             if weights is not None:
-                identity["row__weight"] = [None if isnan(each) else each for each in weights[block].tolist()]
+                identity["weight"] = [None if isnan(each) else each for each in weights[block].tolist()]
             yield Batch(Respondents(self.definition, whole.given.taking(block), catalogue), whole, identity)
 
 
@@ -133,9 +153,12 @@ class Speaking:
 
 
 class Export:
-    def __init__(self, subject: Round | Sample | Questionnaire, progress: Progress = ignore_progress) -> None:
+    def __init__(
+        self, subject: Round | Sample | Questionnaire, progress: Progress = ignore_progress, *, pseudonyms: bool = False
+    ) -> None:
+        """It keeps to the subject's scope and chosen group. With `pseudonyms` it has no names and no students' ids."""
         self.questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
-        self.sources, self.progress = _find_sources(subject), progress
+        self.sources, self.progress = _find_sources(subject, pseudonyms), progress
         self.catalogue = Catalogue(self.questionnaire.pk)
 
     @property
@@ -189,15 +212,16 @@ class Export:
                 self.progress(min(1, done / total))
 
 
-def _find_sources(subject: Round | Sample | Questionnaire) -> list[Source]:
+def _find_sources(subject: Round | Sample | Questionnaire, pseudonyms: bool) -> list[Source]:
     if isinstance(subject, Sample):
         return [SampleSource(subject)]
     if isinstance(subject, Round):
-        if reason := reason_to_withhold(subject):
+        if reason := explain_withholding(subject):
             raise InputError(reason)
-        return [RoundSource(subject)]
-    samples = [SampleSource(sample) for sample in subject.samples.all()]
-    rounds = [RoundSource(round_) for round_ in subject.rounds.order_by("pk") if not reason_to_withhold(round_)]
+        return [RoundSource(subject, pseudonyms=pseudonyms)]
+    samples = [] if subject.scope.is_limited else [SampleSource(sample) for sample in subject.samples.all()]
+    shown = (round_ for round_ in subject.rounds_in_scope.order_by("pk") if not explain_withholding(round_))
+    rounds = [RoundSource(round_, pseudonyms=pseudonyms) for round_ in shown]
     real: list[Source] = [
         *(each for each in samples if each.sample.origin != Origin.SIMULATED),
         *(each for each in rounds if not each.round.simulated),

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from profiles.engine.core.arrays import Floats
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
-from questionnaires.schema.definition import Question, fold
+from questionnaires.schema.definition import PERSON_COLUMNS, Question, fold
 from questionnaires.schema.kinds import NUMBER
 
 from .answers import long_table, probability_table, wide_table
@@ -35,7 +35,7 @@ def event_table(export: Export, *, labels: bool) -> ExportTable:
                     record |= {name: _exported(question, record[name]) for name in ("old", "new")}
                 yield record if state.is_timed else record | {"at": None}
 
-    columns = plain("attempt", "source", "origin", "version", "model", *EVENT)
+    columns = plain("attempt", "source", "origin", "version", "group", "language", "model", *EVENT)
     batches = (_by_column(columns, list(records(batch))) for batch in export.batches(export.rounds))
     return ExportTable(columns, batches, export.rows * len(export.definition.questions) // 2)
 
@@ -48,17 +48,19 @@ def _exported(question: Question, answer: Cell) -> Cell:
 
 def comment_table(export: Export, *, labels: bool) -> ExportTable:
     records = [record for source in export.sources for record in _writings(source)]
-    return _small_table("source version part question wording kind name text", records)
+    return _small_table(f"source version part question wording kind name text {' '.join(PERSON_COLUMNS)}", records)
 
 
 def _writings(source: Source) -> Iterator[Record]:
     """By question, and then by their text: a recognisable one must not lead to its writer's others."""
-    found: dict[str | None, list[tuple[str, str, str, str]]] = {}
-    for name, each in source.writings():
+    found: dict[str | None, list[Record]] = {}
+    for person, each in source.writings():
         # That a loose one stood beside “Other” would narrow its question down.
         is_other = source.definition.by_code[each.question].has_other and not each.is_loose
         kind = "comment" if each.is_comment else "other" if is_other else "answer"
-        found.setdefault(None if each.is_loose else each.question, []).append((fold(each.text), each.text, name, kind))
+        found.setdefault(None if each.is_loose else each.question, []).append(
+            {"text": each.text, "kind": kind, **person}
+        )
     places: dict[str | None, Record] = {
         question.code: {"part": part.code, "question": question.code, "wording": question.wording}
         for part in source.definition.parts
@@ -66,8 +68,8 @@ def _writings(source: Source) -> Iterator[Record]:
     }
     places[None] = {}
     for code, place in places.items():
-        for _folded, text, name, kind in sorted(found.get(code, [])):
-            yield {"source": source.name, "version": source.version, **place, "kind": kind, "name": name, "text": text}
+        for record in sorted(found.get(code, []), key=lambda each: (fold(str(each["text"])), *map(str, each.values()))):
+            yield {"source": source.name, "version": source.version, **place, **record}
 
 
 def parameter_table(export: Export, *, labels: bool) -> ExportTable:
@@ -149,6 +151,8 @@ def _small_table(names: str, records: Sequence[Record]) -> ExportTable:
     return ExportTable(columns, iter([_by_column(columns, records)]), len(records))
 
 
+# These are of a fit, and so of everyone's students.
+OF_MODELS = ("parameters", "styles", "quiz")
 TABLES: dict[str, Callable[..., ExportTable]] = {
     "wide": wide_table,
     "long": long_table,

@@ -1,8 +1,11 @@
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
@@ -14,17 +17,21 @@ from profiles.catalogue import Catalogue
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
 from questionnaires.access import get_belonging, get_questionnaire, user_id
-from questionnaires.anonymity import reason_to_withhold
 from questionnaires.authoring.views import render_questionnaire
 from questionnaires.errors import InputError
-from questionnaires.models import Download, Questionnaire, Round, Sample
+from questionnaires.models import Download, Group, Questionnaire, Round, Sample
 from questionnaires.models.downloads import DownloadQuerySet
+from questionnaires.models.scopes import GroupFilter
+from questionnaires.running.filtering import get_filtered_round
 from questionnaires.running.views import render_round
 
+from ..reports.absences import explain_withholding
 from .building import read_download, start_download
 from .formats import CONTENT_TYPES, check_writable, is_slow_to_write, write_table
 from .sources import Export
-from .tables import TABLES
+from .tables import OF_MODELS, TABLES
+
+Subject = Questionnaire | Round | Sample
 
 # Each table's title and explanation.
 OFFERED = {
@@ -53,18 +60,40 @@ def attachment(title: str, suffix: str) -> dict[str, str]:
     return {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or ""}
 
 
-def _get_subject(request: HttpRequest, kind: str, pk: int) -> Questionnaire | Round | Sample:
+def _get_subject(request: HttpRequest, kind: str, pk: int) -> Subject:
     if kind == "questionnaires":
-        return get_questionnaire(request, pk)
-    return (
-        get_belonging(request, Round.objects.all(), pk)
-        if kind == "rounds"
-        else get_belonging(request, Sample.objects.light(), pk)
-    )
+        return get_questionnaire(request, pk, scoped=True)
+    return get_filtered_round(request, pk) if kind == "rounds" else get_belonging(request, Sample.objects.light(), pk)
 
 
-def _own_downloads(request: HttpRequest, kind: str, pk: int) -> DownloadQuerySet:
-    return Download.objects.kept().filter(owner_id=user_id(request), kind=kind, subject_id=pk).order_by("pk")
+def _questionnaire_of(subject: Subject) -> Questionnaire:
+    return subject if isinstance(subject, Questionnaire) else subject.questionnaire
+
+
+def _filter_of(subject: Subject) -> GroupFilter:
+    return subject.group_filter if isinstance(subject, Round) else GroupFilter()
+
+
+def _own_downloads(request: HttpRequest, kind: str, subject: Subject) -> DownloadQuerySet:
+    """Not those that were built under another scope than they have now."""
+    own = Download.objects.kept().filter(owner_id=user_id(request), scope=_questionnaire_of(subject).scope.digest)
+    return own.filter(kind=kind, subject_id=subject.pk).order_by("pk")
+
+
+def _group_of(download: Download, subject: Subject) -> Group | None:
+    groups = _filter_of(subject)
+    chosen = next((group for group in groups.offered if group.pk == download.chosen_group), None)
+    return replace(groups, chosen=chosen).only
+
+
+def _name_file(subject: Subject, group: Group | None, ending: str) -> dict[str, str]:
+    """The group comes after the subject's name has been cut short."""
+    of_group = f"-{slugify(group.name, allow_unicode=True)[:40] or group.pk}" if group else ""
+    return attachment(str(subject), f"{of_group}-{ending}")
+
+
+def _back(kind: str, subject: Subject) -> HttpResponse:
+    return redirect(reverse("list_downloads", args=[kind, subject.pk]) + _filter_of(subject).query)
 
 
 @require_safe
@@ -75,7 +104,7 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
         del offered["events"]
         if all(question.stays_in_row and not question.has_other for question in subject.definition.questions):
             del offered["comments"]
-    questionnaire = subject if isinstance(subject, Questionnaire) else subject.questionnaire
+    questionnaire = _questionnaire_of(subject)
     models = [stored.model for stored in Catalogue(questionnaire.pk).newest_first]
     if not any(isinstance(model, QuizModel) for model in models):
         del offered["quiz"]
@@ -83,10 +112,14 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
         del offered["marks"]
     if not any(isinstance(model, MixtureModel) and model.fitted.mixture.styles for model in models):
         del offered["styles"]
+    if questionnaire.scope.is_limited:
+        offered = {name: words for name, words in offered.items() if name not in OF_MODELS}
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
-    context["downloads"] = [(each, OFFERED[each.table][0]) for each in _own_downloads(request, kind, pk)]
+    context["has_names"] = subject.named if isinstance(subject, Round) else isinstance(subject, Questionnaire)
+    asked_for = _own_downloads(request, kind, subject)
+    context["downloads"] = [(each, OFFERED[each.table][0], _group_of(each, subject)) for each in asked_for]
     if isinstance(subject, Round):
-        template = "reports/withheld.html" if (reason := reason_to_withhold(subject)) else "exports/round.html"
+        template = "reports/withheld.html" if (reason := explain_withholding(subject)) else "exports/round.html"
         return render_round(request, subject, template, withheld=reason, **context)
     if isinstance(subject, Questionnaire):
         return render_questionnaire(request, subject, "exports/questionnaire.html", **context)
@@ -100,37 +133,44 @@ def download_table(request: HttpRequest, kind: str, pk: int, table: str, suffix:
     subject = _get_subject(request, kind, pk)
     if table not in TABLES or suffix not in CONTENT_TYPES:
         raise Http404
-    labels = "labels" in request.GET
+    scope, groups = _questionnaire_of(subject).scope, _filter_of(subject)
+    if table in OF_MODELS and scope.is_limited:
+        raise PermissionDenied
+    labels, pseudonyms = "labels" in request.GET, "pseudonyms" in request.GET
     try:
-        export = Export(subject)
+        export = Export(subject, pseudonyms=pseudonyms)
         found = TABLES[table](export, labels=labels)
         if is_slow_to_write(found, suffix):
             check_writable(found, suffix)
             wanted = {"kind": kind, "subject_id": pk, "table": table, "suffix": suffix, "labels": labels}
-            return redirect(start_download(owner_id=user_id(request), questionnaire=export.questionnaire, **wanted))
+            wanted |= {"pseudonyms": pseudonyms, "scope": scope.digest}
+            wanted["chosen_group"] = groups.chosen.pk if groups.chosen else 0
+            download = start_download(owner_id=user_id(request), questionnaire=export.questionnaire, **wanted)
+            return redirect(download.get_absolute_url() + groups.query)
         content = write_table(found, suffix)
     except InputError as error:
         messages.error(request, str(error))
-        return redirect("list_downloads", kind, pk)
-    headers = attachment(str(subject), f"-{table}.{suffix}")
+        return _back(kind, subject)
+    headers = _name_file(subject, groups.only, f"{table}.{suffix}")
     return StreamingHttpResponse(content, content_type=CONTENT_TYPES[suffix], headers=headers)
 
 
 @never_cache
 def show_download(request: HttpRequest, kind: str, pk: int, number: int) -> HttpResponse:
     subject = _get_subject(request, kind, pk)
-    same = _own_downloads(request, kind, pk).filter(pk=number)
+    same = _own_downloads(request, kind, subject).filter(pk=number)
     if "cancel" in request.POST:
         same.discard()
-        return redirect("list_downloads", kind, pk)
+        return _back(kind, subject)
     download = same.first()
     if "HX-Request" in request.headers:
         if download and download.is_under_way:
             return render(request, "exports/building.html#progress", {"download": download})
         return HttpResponseClientRefresh()
     if download is None:
-        return _say_gone(request, kind, pk)
+        return _say_gone(request, kind, subject)
     context = {"download": download, "subject": subject, "title": OFFERED[download.table][0]}
+    context |= {"group": _group_of(download, subject), "query": _filter_of(subject).query}
     return render(request, "exports/building.html", context | {"questionnaire": download.questionnaire})
 
 
@@ -138,16 +178,16 @@ def show_download(request: HttpRequest, kind: str, pk: int, number: int) -> Http
 @never_cache
 def fetch_download(request: HttpRequest, kind: str, pk: int, number: int) -> HttpResponseBase:
     subject = _get_subject(request, kind, pk)
-    download = _own_downloads(request, kind, pk).filter(pk=number).first()
+    download = _own_downloads(request, kind, subject).filter(pk=number).first()
     if download is None:
-        return _say_gone(request, kind, pk)
+        return _say_gone(request, kind, subject)
     if not download.is_done:
         return redirect(download)
-    headers = attachment(str(subject), f"-{download}") | {"Content-Length": str(download.size)}
+    headers = _name_file(subject, _group_of(download, subject), str(download)) | {"Content-Length": str(download.size)}
     return StreamingHttpResponse(read_download(download), content_type=CONTENT_TYPES[download.suffix], headers=headers)
 
 
-def _say_gone(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
+def _say_gone(request: HttpRequest, kind: str, subject: Subject) -> HttpResponse:
     message = _("That file is gone: it is kept for an hour, or until its responses or keys change. Ask again.")
     messages.warning(request, message)
-    return redirect("list_downloads", kind, pk)
+    return _back(kind, subject)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from django.utils.html import format_html
@@ -43,6 +44,7 @@ class Heading:
     leads: bool = False
     in_percent: bool = False
     question: Question | None = None  # whose wording, and perhaps option, the title is
+    profile: int | None = None  # its number, if the figure is a profile's share
     is_open_ended: bool = False  # its scale is only the range of the answers
 
 
@@ -89,17 +91,19 @@ class Compared:
 Found = Iterator[tuple[Hashable, Heading, Estimate | None]]
 
 
-def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1) -> Compared:
+def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1, only_leading: bool = False) -> Compared:
     """Whatever of these parts at least two sides share. Subscales, marks and profiles come before questions."""
     found: dict[Hashable, Comparison] = {}
     for part in parts:
-        answered = [(n, each) for n, side in enumerate(sides) for each in _counterparts(side.respondents, part)]
+        answered = [(n, each) for n, side in enumerate(sides) for each in _counterparts(side.for_part(part), part)]
         adaptive = [float(answers.adaptive.mean()) for _number, answers in answered]
         for (number, answers), share in zip(answered, adaptive, strict=True):
             shortened = max(adaptive) - share > UNLIKE
-            for key, heading, estimate in _measure(answers, part, shortened=shortened):
+            measured = measure_leading(answers, part, shortened=shortened)
+            for key, heading, estimate in chain(measured, () if only_leading else _measure_questions(answers, part)):
                 found.setdefault(key, Comparison(heading, sides)).estimates[number] = estimate
-        found |= _ticks_and_numbers(sides, part)
+        if not only_leading:
+            found |= _ticks_and_numbers(sides, part)
 
     # If one side's figure rests on too few, the others' would give it away too.
     shared = [each for each in found.values() if len(each.estimates) > 1]
@@ -130,7 +134,8 @@ def _counterparts(respondents: Respondents, part: Part) -> list[PartAnswers]:
     return [respondents.of(each).among_met for each in own if respondents.of(each).met.any()]
 
 
-def _measure(answers: PartAnswers, wanted: Part, *, shortened: bool) -> Found:
+def measure_leading(answers: PartAnswers, wanted: Part, *, shortened: bool = False) -> Found:
+    """Subscales, marks and profiles."""
     part = answers.part
     section = _("Subscales: %(part)s") % {"part": wanted.title}
     for name, mean in _means_as_in(wanted, answers).items():
@@ -142,8 +147,7 @@ def _measure(answers: PartAnswers, wanted: Part, *, shortened: bool) -> Found:
         numbers = _as_short_forms(answers, stored) if shortened else numbers[numbers != OTHER_MODEL]
         for number, name in [*enumerate(stored.names, 1), (UNCLEAR, _("No clear profile"))]:
             share = count_share(int((numbers == number).sum()), len(numbers))
-            yield (stored.pk, number), Heading(section, name, leads=True, in_percent=True), share
-    yield from _questions(answers, wanted)
+            yield (stored.pk, number), Heading(section, name, leads=True, in_percent=True, profile=number), share
 
 
 def _means_as_in(wanted: Part, answers: PartAnswers) -> dict[str, Estimate | None]:
@@ -160,7 +164,7 @@ def _means_as_in(wanted: Part, answers: PartAnswers) -> dict[str, Estimate | Non
 
 
 def _marks(answers: PartAnswers, wanted: Part) -> Found:
-    figures, keyed = measure_quiz(answers), answers.part.keyed
+    figures, keyed = measure_quiz(answers, with_questions=False), answers.part.keyed
     section = _("Marks: %(part)s") % {"part": wanted.title}
     yield (
         frozenset((each.code, each.marking, each.points) for each in keyed),
@@ -170,8 +174,17 @@ def _marks(answers: PartAnswers, wanted: Part) -> Found:
     for skill, mastery in figures.skills.items():
         key = frozenset((each.code, each.marking, each.points) for each in keyed if skill in each.skills)
         yield (skill, key), Heading(section, skill, leads=True, in_percent=True), mastery
+
+
+def _measure_questions(answers: PartAnswers, wanted: Part) -> Found:
+    if answers.part.keyed:
+        yield from _right_answers(answers, wanted)
+    yield from _questions(answers, wanted)
+
+
+def _right_answers(answers: PartAnswers, wanted: Part) -> Found:
     section = _("Right answers: %(part)s") % {"part": wanted.title}
-    for question, right in figures.right.items():
+    for question, right in measure_quiz(answers).right.items():
         heading = Heading(section, wording(question), in_percent=True, question=question)
         yield (question.code, question.marking, "right"), heading, right
 

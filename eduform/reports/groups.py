@@ -1,6 +1,8 @@
-"""The ways in which a background question divides respondents."""
+"""The ways in which respondents divide: by group, by language or by a background question."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from django.utils.html import format_html
@@ -8,9 +10,11 @@ from django.utils.translation import gettext as _
 
 from profiles.engine.core.arrays import Ints
 from questionnaires.filters import as_written, figure, plain_text, plain_wording
+from questionnaires.models import Round
+from questionnaires.running.filtering import rows_in_view
 from questionnaires.schema.anonymising import safe_groups
 from questionnaires.schema.cells import NO_ANSWER, ROUTED_OUT, WITHHELD
-from questionnaires.schema.definition import Definition, Option, Question
+from questionnaires.schema.definition import LANGUAGES, Definition, Option, Part, Question
 from questionnaires.schema.kinds import NUMBER, TICKS
 from questionnaires.schema.kinds.distribution import as_values
 from questionnaires.schema.texts import TextColumn
@@ -23,6 +27,16 @@ from .routing import answers_to, choosing
 class Side:
     name: str
     respondents: Respondents
+    group_id: int | None = None
+    # Where each part has rows of its own. Then neither `respondents` nor their number may be shown.
+    by_part: Mapping[str, Respondents] | None = None
+
+    @property
+    def count(self) -> int | None:
+        return len(self.respondents) if self.by_part is None else None
+
+    def for_part(self, part: Part) -> Respondents:
+        return self.respondents if self.by_part is None else self.by_part[part.code]
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,32 @@ class Grouping:
     def title(self) -> str:
         title = plain_wording(self.question)
         return f"{title} — {plain_text(self.option.label, self.question)}" if self.option else title
+
+
+def name_groups(round_: Round) -> dict[int | None, str]:
+    """By their ids."""
+    return {group.pk: group.name for group in round_.group_filter.offered}
+
+
+def read_shown(round_: Round, respondents: Respondents, field: str) -> list[Any]:
+    """Each row's `shown_group` or `shown_language`."""
+    found = dict(rows_in_view(round_).finished().values_list("pk", field))
+    return [found.get(pk) for pk in respondents.ids]
+
+
+def split_by_group(round_: Round, respondents: Respondents) -> list[Side]:
+    """Of the groups in which somebody has finished."""
+    groups = np.array([group or 0 for group in read_shown(round_, respondents, "shown_group")], dtype=int)
+    names = name_groups(round_) | {None: _("No group") if round_.named else _("Pooled, or no group")}
+    sides = (Side(name, respondents.taking(groups == (pk or 0)), pk) for pk, name in names.items())
+    return [side for side in sides if side.count]
+
+
+def split_by_language(round_: Round, respondents: Respondents) -> list[Side]:
+    languages = np.array(read_shown(round_, respondents, "shown_language"), dtype=object)
+    names = LANGUAGES | {"": _("Language withheld")}
+    sides = (Side(name, respondents.taking(languages == code)) for code, name in names.items())
+    return [side for side in sides if side.count]
 
 
 def list_groupings(definition: Definition) -> dict[str, Grouping]:

@@ -89,14 +89,17 @@ class QuizSummary:
         return any(row.predicted_wrong for row in self.questions)
 
 
-def measure_quiz(answers: PartAnswers) -> QuizFigures:
+def measure_quiz(answers: PartAnswers, *, with_questions: bool = True) -> QuizFigures:
     marker, marks, count = answers.marker, answers.marks, len(answers.part.keyed)
     whole = pick(marks.means(marker.points.each[None]), 0, (0, 1))
-    skills, questions = marks.means(marker.skill_members), marks.means(np.eye(count, dtype=bool))
+    skills, right = marks.means(marker.skill_members), {}
+    if with_questions:
+        questions = marks.means(np.eye(count, dtype=bool))
+        right = {each: pick(questions, marker.columns[each.code], (0, 1), is_share=True) for each in answers.part.keyed}
     return QuizFigures(
         mark=whole.times(marker.points.total) if whole else None,
         skills={skill: pick(skills, index, (0, 1)) for index, skill in enumerate(marker.skills)},
-        right={each: pick(questions, marker.columns[each.code], (0, 1), is_share=True) for each in answers.part.keyed},
+        right=right,
     )
 
 

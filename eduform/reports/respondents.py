@@ -19,8 +19,8 @@ from profiles.families.quiz import QuizModel
 from profiles.families.registry import FAMILIES
 from profiles.families.scoring import Scoring
 from profiles.models import StoredModel, load_scoring, load_worded
-from questionnaires.anonymity import released
 from questionnaires.models import Round, Sample
+from questionnaires.running.filtering import rows_in_view
 from questionnaires.schema.attempts import Way
 from questionnaires.schema.cells import NOT_ASKED, ROUTED_OUT, WITHHELD
 from questionnaires.schema.definition import Definition, Part
@@ -68,6 +68,7 @@ class Respondents:
     version_id: int | None = None
     records: np.ndarray | None = None
     ids: Sequence[str] = ()
+    hides_sample: bool = False  # from a colleague with a limited scope, since a model learns from everyone's students
     _parts: dict[str, "PartAnswers"] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -215,12 +216,18 @@ def find_speaker(
 
 
 def load_respondents(source: Round | Sample) -> Respondents:
-    """Of a round, all who have finished and may be seen."""
+    """Of a round, all who have finished and may be seen, in the groups in view."""
     if isinstance(source, Sample):
         given = route_out(source.definition, source.cells)
         return Respondents(source.definition, given, Catalogue(source.questionnaire_id))
-    tabulated = load_tabulated(source, released(source))
+    tabulated = load_tabulated(source, rows_in_view(source))
     catalogue = Catalogue(source.questionnaire_id)
     return Respondents(
-        source.definition, tabulated.responses, catalogue, source.version_id, tabulated.records, tabulated.ids
+        source.definition,
+        tabulated.responses,
+        catalogue,
+        source.version_id,
+        tabulated.records,
+        tabulated.ids,
+        hides_sample=source.scope.is_limited,
     )

@@ -130,4 +130,4 @@ def differing_from_sample(answered: Sequence[PartAnswers]) -> set[tuple[Part, st
 
 def _sample_means(answers: PartAnswers) -> dict[str, Estimate]:
     """A sample is not set beside itself."""
-    return answers.scoring.sample_means if answers.routes is not None else {}
+    return {} if answers.routes is None or answers.respondents.hides_sample else answers.scoring.sample_means

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from django.db.models import Count, QuerySet
 
-from questionnaires.anonymity import released
 from questionnaires.models import Round, Sample, Writing
+from questionnaires.running.filtering import is_narrowed, rows_in_view
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import TEXT
 from questionnaires.schema.responses import Responses
@@ -72,15 +72,16 @@ def _likeness(question: Question, text: str) -> str:
 
 
 class Writings:
-    """Of a round's finished attempts."""
+    """Of a round's finished attempts, in the groups in view."""
 
     def __init__(self, round_: Round | None, *, in_an_excerpt: int = IN_AN_EXCERPT) -> None:
         self.in_an_excerpt = in_an_excerpt
         self.all = round_.writings.all() if round_ else Writing.objects.none()
         self._loose = Writing.objects.none()
+        if round_ and (is_narrowed(round_) or not round_.named):
+            self.all = self.all.filter(attempt__in=rows_in_view(round_).finished())
         if round_ and not round_.named:
-            shown = self.all.filter(attempt__in=released(round_).finished())
-            self.all, self._loose = shown.filter(is_loose=False), shown.filter(is_loose=True)
+            self.all, self._loose = self.all.filter(is_loose=False), self.all.filter(is_loose=True)
 
     @property
     def loose(self) -> QuerySet[Writing, Signed]:

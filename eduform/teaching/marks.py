@@ -11,6 +11,7 @@ from questionnaires.models import Round
 from questionnaires.running.views import render_round
 from questionnaires.schema.attempts import QuizResult
 
+from ..reports.groups import name_groups, read_shown
 from ..reports.marks import (
     OUTCOMES,
     GridCell,
@@ -48,7 +49,7 @@ def show_marks(request: HttpRequest, round_: Round) -> HttpResponse:
     answers, order = respondents.of(part), request.GET.get("sort", "name")
     column = MarkColumn(answers)
     by_mark = column if order.removeprefix("-") == "mark" else None
-    students = sort_students(_list(round_, respondents), by_mark, falling=order.startswith("-"))
+    students = sort_students(_list(round_, respondents), by_mark, order)
     page = Paginator(students, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
     spans = Paginator(check_part(answers), QUESTIONS_PER_PAGE)
     span, numbers = spans.get_page(request.GET.get("questions")), number_questions(part)
@@ -86,4 +87,6 @@ def _list(round_: Round, respondents: Respondents) -> list[Listed]:
     """An anonymous round's rows are numbered as they are shuffled."""
     if round_.named:
         return list_named(round_, respondents)
-    return [Listed(pk, _("Row %(number)d") % {"number": row + 1}, row) for row, pk in enumerate(respondents.ids)]
+    names, label = name_groups(round_), _("Row %(number)d")
+    rows = enumerate(zip(respondents.ids, read_shown(round_, respondents, "shown_group"), strict=True))
+    return [Listed(pk, label % {"number": row + 1}, row, names.get(group, "")) for row, (pk, group) in rows]

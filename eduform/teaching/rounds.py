@@ -11,16 +11,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from profiles.catalogue import Catalogue
-from questionnaires.access import get_round
-from questionnaires.anonymity import asks_backgrounds, count_due, explain_holding, held, reason_to_withhold, released
+from questionnaires.access import may_run
+from questionnaires.anonymity import asks_backgrounds, count_due
 from questionnaires.models import Round, Sample
 from questionnaires.running.counts import count_attempts
-from questionnaires.running.links import student_link
+from questionnaires.running.filtering import get_filtered_round, is_narrowed, link_in_view, rows_in_view
 from questionnaires.running.views import render_round
 from questionnaires.schema.definition import Part, Question
 from questionnaires.schema.kinds import TEXT
 from questionnaires.tabulating import catch_up, load_tabulated
 
+from ..reports.absences import explain_withholding, list_absences
 from ..reports.findings import list_findings
 from ..reports.items import ItemAnalyst
 from ..reports.monitoring import monitor
@@ -41,15 +42,16 @@ WRITINGS_PER_PAGE, WRITINGS_IN_PRINT = 50, 100
 @require_safe
 @never_cache
 def show_round(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk)
-    withheld = reason_to_withhold(round_)
+    round_ = get_filtered_round(request, pk)
+    withheld = explain_withholding(round_)
     context: dict[str, Any] = {
-        "link": student_link(request, round_),
+        "link": link_in_view(request, round_),
         "counts": count_attempts(round_),
         "withheld": withheld,
+        "absences": list_absences(round_),
     }
-    context |= {"held": held(round_).count(), "holding": explain_holding(round_)}
-    context["due"] = sum(count_due(round_).values()) if asks_backgrounds(round_) else 0
+    may_release = may_run(request, round_.questionnaire) and not (round_.named or is_narrowed(round_))
+    context["due"] = sum(count_due(round_).values()) if may_release and asks_backgrounds(round_) else 0
     results = {} if withheld else _paged_results(request, round_)
     return render_round(request, round_, "reports/round.html", **context, **_models(round_), **results)
 
@@ -65,7 +67,7 @@ def _models(round_: Round) -> dict[str, Any]:
     in_use = {part: catalogue.in_use(part, round_.version_id) for part in round_.definition.parts}
     modelled_now = {part.code for part in latest.parts if catalogue.telling(part)}
     has_models = any(in_use.values()) or bool(modelled_now)
-    may_get_profiles = not has_models and any(part.modelled for part in latest.parts)
+    may_get_profiles = not (has_models or round_.scope.is_limited) and any(part.modelled for part in latest.parts)
     return {
         "unnamed": [(part.title, stored) for part, stored in in_use.items() if stored and stored.needs_names],
         "left_behind": [part for part, stored in in_use.items() if stored is None and part.code in modelled_now],
@@ -118,7 +120,8 @@ def _results(
 
 
 def _analyst(source: Round | Sample) -> ItemAnalyst:
-    return ItemAnalyst(source.questionnaire.samples.largest() if isinstance(source, Round) else None)
+    may_borrow = isinstance(source, Round) and not source.scope.is_limited
+    return ItemAnalyst(source.questionnaire.samples.largest() if may_borrow else None)
 
 
 @results_view
@@ -173,7 +176,8 @@ def check_round(request: HttpRequest, round_: Round) -> HttpResponse:
 
 @results_view
 def show_wording(request: HttpRequest, round_: Round) -> HttpResponse:
-    rows = examine_questions(round_.definition, load_tabulated(round_, released(round_)).records, Writings(round_))
+    records = load_tabulated(round_, rows_in_view(round_)).records
+    rows = examine_questions(round_.definition, records, Writings(round_))
     unjudged = sum(not row.is_judged for row in rows)
     return render_round(request, round_, "reports/wording.html", rows=rows, unjudged=unjudged, fewest=FEWEST_TO_MARK)
 

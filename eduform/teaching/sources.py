@@ -9,22 +9,25 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from questionnaires.access import get_belonging, get_round, may_edit
-from questionnaires.anonymity import reason_to_withhold, smallest_group
+from questionnaires.access import get_belonging, may_edit
+from questionnaires.anonymity import smallest_group
 from questionnaires.models import Round, Sample
+from questionnaires.running.filtering import get_filtered_round
 from questionnaires.running.views import render_round
+
+from ..reports.absences import explain_withholding
 
 View = Callable[..., HttpResponse]
 
 
 def results_view(view: View) -> View:
-    """For a page of answers, which an anonymous round may still be withholding."""
+    """For a page of answers, which keeps to the chosen group. An anonymous round may still be withholding them."""
 
     @require_safe
     @never_cache
     @wraps(view)
     def wrapped(request: HttpRequest, pk: int, of_sample: bool = False, **arguments: Any) -> HttpResponse:
-        source = get_belonging(request, Sample.objects.all(), pk) if of_sample else get_round(request, pk)
+        source = get_belonging(request, Sample.objects.all(), pk) if of_sample else get_filtered_round(request, pk)
         if reason := withholding(source):
             return render_source(request, source, "reports/withheld.html", withheld=reason)
         return view(request, source, **arguments)
@@ -40,7 +43,7 @@ def render_source(request: HttpRequest, source: Round | Sample, template: str, *
 
 
 def withholding(source: Round | Sample) -> str:
-    return reason_to_withhold(source) if isinstance(source, Round) else ""
+    return explain_withholding(source) if isinstance(source, Round) else ""
 
 
 def fewest_shown(source: Round | Sample) -> int:

@@ -12,9 +12,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import Round
+from questionnaires.running.filtering import rows_in_view
 from questionnaires.running.views import get_named_attempt, render_round
 from questionnaires.schema.names import name_order, plain_name
 
+from ..reports.groups import name_groups
 from ..reports.respondents import Respondents, load_respondents
 from ..reports.students import (
     ProfileColumn,
@@ -40,6 +42,7 @@ class Listed:
     pk: str
     name: str
     row: int | None  # among those who have finished
+    group: str = ""
 
 
 class StudentsForm(forms.Form):
@@ -100,7 +103,7 @@ def list_students(request: HttpRequest, round_: Round) -> HttpResponse:
     students = list_named(round_, respondents)
     order = request.GET.get("sort", "name")
     sorted_by = form.columns.get(order.removeprefix("-"))
-    selected = sort_students(form.select(students), sorted_by, falling=order.startswith("-"))
+    selected = sort_students(form.select(students), sorted_by, order)
     page = Paginator(selected, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
 
     finished = np.array([each.row for each in page if each.row is not None], dtype=int)
@@ -132,18 +135,22 @@ def list_students(request: HttpRequest, round_: Round) -> HttpResponse:
 
 def list_named(round_: Round, respondents: Respondents) -> list[Listed]:
     rows = {pk: row for row, pk in enumerate(respondents.ids)}
-    return [Listed(pk, name, rows.get(pk)) for pk, name in round_.attempts.begun().values_list("pk", "name")]
+    found, groups = rows_in_view(round_).values_list("pk", "name", "shown_group"), name_groups(round_)
+    return [Listed(pk, name, rows.get(pk), groups.get(group, "")) for pk, name, group in found]
 
 
 def _unsure(column: TableColumn | None) -> int:
     return column.unsure if isinstance(column, ScoreColumn) else 0
 
 
-def sort_students(students: list[Listed], column: TableColumn | None, *, falling: bool) -> list[Listed]:
+def sort_students(students: list[Listed], column: TableColumn | None, order: str) -> list[Listed]:
     """Those without a figure that can be relied on come last, whichever way it goes."""
-    by_name = sorted(students, key=lambda each: (name_order(each.name), each.pk), reverse=falling and column is None)
+    falling, by_name = order.startswith("-"), sorted(students, key=lambda each: (name_order(each.name), each.pk))
+    if order.removeprefix("-") == "group":
+        places = {name: name_order(name) for name in {each.group for each in students}}
+        return sorted(by_name, key=lambda each: places[each.group], reverse=falling)
     if column is None:
-        return by_name
+        return by_name[::-1] if falling else by_name
     ranks = np.nan_to_num(column.ranks() * (-1 if falling else 1), nan=np.inf).tolist()
     return sorted(by_name, key=lambda each: (True, 0) if each.row is None else (False, ranks[each.row]))
 

@@ -21,7 +21,7 @@ from .welcome import welcome_context
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    questionnaire = get_questionnaire(request, pk)
+    questionnaire = get_questionnaire(request, pk, scoped=True)
     definition = questionnaire.draft.without_empty_parts()
     if not definition.parts:
         return redirect(questionnaire)

@@ -1,12 +1,9 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth import get_user_model
 from django.utils.translation import gettext_lazy as _
 
-from ..models import Questionnaire, Role
 from ..reading.columns.readings import listed
-from ..schema.definition import fold
 from .changes import Change, Changes
 from .publishing import Decisions
 
@@ -109,28 +106,3 @@ def _ask_earlier_marks(change: Change) -> forms.ChoiceField:
     lacking = _("They could not give the answer that is right now.") if change.new.key and not change.corrected else ""
     label = _("What about those who have answered it?")
     return _radios(label, choices, initial=AGAIN if is_correction else KEEP, help_text=lacking, required=False)
-
-
-class ShareForm(forms.Form):
-    username = forms.CharField(label=_("Colleague’s name, username or e-mail address"), max_length=254)
-    role = forms.ChoiceField(
-        label=_("They can"),
-        choices=[(Role.READER, _("Read and download results")), (Role.EDITOR, _("Also edit, and run rounds"))],
-    )
-
-    def __init__(self, data: Any, *, questionnaire: Questionnaire) -> None:
-        super().__init__(data)
-        self.owner_id = questionnaire.owner_id
-
-    def clean_username(self) -> Any:
-        """A username comes first, since anyone can give themselves a colleague's name or address."""
-        typed = fold(self.cleaned_data["username"])
-        colleagues = list(get_user_model().objects.filter(is_active=True).exclude(pk=self.owner_id))
-        found = [user for user in colleagues if fold(user.get_username()) == typed]
-        found = found or [user for user in colleagues if typed in (fold(user.email), fold(user.get_full_name()))]
-        if len(found) > 1:
-            message = _("Several colleagues fit. Give one’s username: %(names)s.")
-            raise forms.ValidationError(message % {"names": ", ".join(user.get_username() for user in found)})
-        if not found:
-            raise forms.ValidationError(_("No colleague has this name or address. An administrator can invite them."))
-        return found[0]

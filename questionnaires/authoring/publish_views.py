@@ -111,8 +111,8 @@ def _describe_marks(questionnaire: Questionnaire, publication: Publication) -> d
 
 @require_safe
 def list_versions(request: HttpRequest, pk: int) -> HttpResponse:
-    questionnaire = get_questionnaire(request, pk)
-    versions = list(questionnaire.versions.defer("content").prefetch_related("rounds").order_by("-number"))
+    questionnaire = get_questionnaire(request, pk, scoped=True)
+    versions = list(questionnaire.versions.defer("content").order_by("-number"))
     numbers = [str(version.number) for version in versions]
     if not versions:
         return redirect(questionnaire)
@@ -120,6 +120,7 @@ def list_versions(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     shown, *earlier = versions[numbers.index(wanted) :]
     context: dict[str, Any] = {"versions": versions, "shown": shown}
+    context["rounds"] = questionnaire.rounds_in_scope.filter(version=shown)
     if earlier:
         differences = compare_definitions(earlier[0].definition, shown.definition)
         context |= _sort_edits(differences, set(shown.definition.by_code))

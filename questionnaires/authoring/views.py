@@ -12,7 +12,6 @@ from ..schema.definition import Definition, Part, PartKind
 from . import publishing
 from .forms import DetailsForm
 from .presets import course_feedback
-from .publish_forms import ShareForm
 
 
 def render_questionnaire(
@@ -35,21 +34,6 @@ def write_questionnaire(request: HttpRequest, kind: PartKind = PartKind.SURVEY) 
 @require_POST
 def use_course_feedback(request: HttpRequest) -> HttpResponse:
     return redirect(publishing.create_questionnaire(course_feedback(), owner_id=user_id(request)))
-
-
-def share_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
-    questionnaire = get_questionnaire(request, pk, own=True)
-    if (removed := request.POST.get("remove", "")).isdecimal():
-        questionnaire.shares.filter(pk=int(removed)).delete()
-        return redirect("share_questionnaire", pk)
-    form = ShareForm(request.POST or None, questionnaire=questionnaire)
-    if form.is_valid():
-        questionnaire.shares.update_or_create(
-            user=form.cleaned_data["username"], defaults={"role": form.cleaned_data["role"]}
-        )
-        return redirect("share_questionnaire", pk)
-    shares = questionnaire.shares.select_related("user").order_by("pk")
-    return render_questionnaire(request, questionnaire, "authoring/share.html", form=form, shares=shares)
 
 
 def delete_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:

@@ -46,6 +46,9 @@ class Download(Job):
     table = models.CharField(max_length=20)
     suffix = models.CharField(max_length=10)
     labels = models.BooleanField()
+    pseudonyms = models.BooleanField(default=False)
+    chosen_group = models.PositiveBigIntegerField(default=0)  # its id, or 0 for all
+    scope = models.CharField(max_length=32, blank=True)  # the digest of the owner's, when they asked
     size = models.PositiveBigIntegerField(default=0)
 
     objects = DownloadQuerySet.as_manager()
@@ -53,7 +56,18 @@ class Download(Job):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["owner", "kind", "subject_id", "table", "suffix", "labels"], name="one_download_of_a_table"
+                fields=[
+                    "owner",
+                    "kind",
+                    "subject_id",
+                    "table",
+                    "suffix",
+                    "labels",
+                    "pseudonyms",
+                    "chosen_group",
+                    "scope",
+                ],
+                name="one_download_of_a_table",
             )
         ]
 

@@ -112,7 +112,7 @@ class Share(models.Model):
     def __str__(self) -> str:
         return f"{self.user}: {self.role} of {self.questionnaire}"
 
-    @property
+    @cached_property
     def scope(self) -> Scope:
         return Scope(
             groups=frozenset(self.groups.values_list("pk", flat=True)) if self.limits_groups else None,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from ..codes import make_code, make_key
 from ..schema.definition import Definition
 from .questionnaires import Group, Questionnaire, Version, load_corrected, load_definition
-from .scopes import Scope
+from .scopes import GroupFilter, Scope
 
 if TYPE_CHECKING:
     from .attempts import AttemptQuerySet
@@ -79,6 +79,8 @@ class Round(models.Model):
     safe_until = models.DateTimeField(null=True, blank=True)  # the releases up to this have been made safe
     is_being_deleted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    group_filter = GroupFilter()  # of whoever has asked for it; `running.filtering` sets it
 
     objects = RoundManager()
 

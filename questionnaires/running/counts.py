@@ -1,9 +1,12 @@
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
+from django.http import HttpRequest
 from django.utils import timezone
 
-from ..models import Attempt, Questionnaire, Round, Seat
+from ..access import list_rounds, of_own_groups
+from ..models import Attempt, Round, Seat
+from .filtering import attempts_in_view, is_narrowed
 
 TALLIES = {"begun": Count("pk", filter=Q(revision__gt=0)), "finished": Count("finished_at")}
 
@@ -20,21 +23,26 @@ class Counts:
 
 
 def count_attempts(round_: Round) -> Counts:
-    counts = round_.attempts.aggregate(**TALLIES)
-    expected = round_.seats.count() if round_.uses_codes else round_.group_size
+    """Of the groups in view."""
+    counts = attempts_in_view(round_).aggregate(**TALLIES)
+    if round_.uses_codes:
+        expected: int | None = round_.seats_in_scope.filter(round_.group_filter.of_group()).count()
+    else:
+        expected = None if is_narrowed(round_) else round_.group_size
     return Counts(counts["finished"], counts["begun"] - counts["finished"], expected)
 
 
-def count_running(questionnaires: QuerySet[Questionnaire]) -> list[tuple[Round, Counts]]:
+def count_running(request: HttpRequest) -> list[tuple[Round, Counts]]:
     """Their rounds that are open or will open, each with its questionnaire's `title`, in three queries."""
     not_closed = Q(closes_at=None) | Q(closes_at__gt=timezone.now())
-    rounds = Round.objects.filter(not_closed, questionnaire__in=questionnaires, sealed=False, simulated=False)
-    attempts = Attempt.objects.filter(round__in=rounds).values_list("round").annotate(**TALLIES).order_by()
+    rounds = list_rounds(request).filter(not_closed, sealed=False, simulated=False)
+    are_theirs = Q(round__in=rounds) & of_own_groups(request)
+    attempts = Attempt.objects.filter(are_theirs).values_list("round").annotate(**TALLIES).order_by()
     tallies = {pk: (finished, begun - finished) for pk, begun, finished in attempts}
-    seats = dict(Seat.objects.filter(round__in=rounds).values_list("round").annotate(Count("pk")).order_by())
+    seats = dict(Seat.objects.filter(are_theirs).values_list("round").annotate(Count("pk")).order_by())
     counted: list[tuple[Round, Counts]] = []
     for round_ in rounds.annotate(title=F("questionnaire__title")):
         finished, unfinished = tallies.get(round_.pk, (0, 0))
-        expected = seats.get(round_.pk, 0) if round_.uses_codes else round_.group_size
-        counted.append((round_, Counts(finished, unfinished, expected)))
+        size = None if round_.see_some_groups else round_.group_size  # type: ignore[attr-defined]
+        counted.append((round_, Counts(finished, unfinished, seats.get(round_.pk, 0) if round_.uses_codes else size)))
     return counted

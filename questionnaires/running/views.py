@@ -14,8 +14,8 @@ from ..errors import InputError
 from ..models import Attempt, Round
 from . import rounds
 from .counts import count_attempts
+from .filtering import get_filtered_round, link_in_view
 from .forms import RoundForm
-from .links import student_link
 from .versions import describe_version
 
 
@@ -140,7 +140,7 @@ def delete_round(request: HttpRequest, pk: int) -> HttpResponse:
 def get_named_attempt(round_: Round, attempt_id: str) -> Attempt:
     if not round_.named:
         raise Http404
-    return get_object_or_404(round_.attempts, pk=attempt_id)
+    return get_object_or_404(round_.attempts_in_scope, pk=attempt_id)
 
 
 @require_POST
@@ -176,14 +176,17 @@ def delete_attempt(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def project_round(request: HttpRequest, pk: int) -> HttpResponse:
-    round_ = get_round(request, pk)
+    round_ = get_filtered_round(request, pk)
     context: dict[str, object] = {"round": round_, "counts": count_attempts(round_)}
     if "HX-Request" in request.headers:
         return render(request, "running/projector.html#live", context)
-    context["link"] = student_link(request, round_)
+    context["link"] = link_in_view(request, round_)
+    if context["link"] is None:
+        messages.info(request, _("Each group has its own link. Choose the group to show on the projector."))
+        return redirect(round_)
     return render(request, "running/projector.html", context)
 
 
 @require_safe
 def show_counts(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "running/counts.html", {"counts": count_attempts(get_round(request, pk))})
+    return render(request, "running/counts.html", {"counts": count_attempts(get_filtered_round(request, pk))})

@@ -13,6 +13,8 @@ from .numbers import numbers_in_codes, numbers_in_labels
 MOST_QUESTIONS = 500
 # A code names a column of the exports, beside these and the columns with "__" in their names.
 RESERVED_CODES = frozenset({"attempt", "status", "origin", "version", "seconds", "name", "row", "key", "source"})
+# These columns give way to a question of their name, and are then called row__NAME.
+PERSON_COLUMNS = ("group", "language", "student_id", "participant")
 CODE = re.compile(r"[^\W\d_](?:[^\W_]|[.-]|_(?!_)){0,39}")
 LANGUAGES: dict[str, str] = {"en": "English", "fi": "Suomi", "es": "Español", "de": "Deutsch", "fr": "Français"}
 

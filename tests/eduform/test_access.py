@@ -14,17 +14,20 @@ from questionnaires.reading.banks.bank import Bank
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import TEXT
 from tests import factories
+from tests.conftest import signed_in
 from tests.kinds import add_texts
 from tests.student import Student
 
 OK, DENIED, HIDDEN, SIGN_IN = "ok", 403, 404, "sign in"
-CAST = ("owner", "editor", "reader", "outsider", "stranger")
-ANYONE = (OK, OK, OK, OK, OK)
-TEACHERS = (OK, OK, OK, OK, SIGN_IN)
-READERS = (OK, OK, OK, HIDDEN, SIGN_IN)
-EDITORS = (OK, OK, DENIED, HIDDEN, SIGN_IN)
-OWNER = (OK, DENIED, DENIED, HIDDEN, SIGN_IN)
-UPLOADER = (OK, HIDDEN, HIDDEN, HIDDEN, SIGN_IN)
+# The course teacher is a reader of some groups. test_scopes.py looks at what such a colleague is shown.
+CAST = ("owner", "editor", "reader", "course teacher", "outsider", "stranger")
+ANYONE = (OK, OK, OK, OK, OK, OK)
+TEACHERS = (OK, OK, OK, OK, OK, SIGN_IN)
+READERS = (OK, OK, OK, OK, HIDDEN, SIGN_IN)
+READERS_OF_ALL = (OK, OK, OK, DENIED, HIDDEN, SIGN_IN)
+EDITORS = (OK, OK, DENIED, DENIED, HIDDEN, SIGN_IN)
+OWNER = (OK, DENIED, DENIED, DENIED, HIDDEN, SIGN_IN)
+UPLOADER = (OK, HIDDEN, HIDDEN, HIDDEN, HIDDEN, SIGN_IN)
 
 # The URL's name, its method, what its arguments name, and who gets in.
 RULES = [
@@ -47,11 +50,11 @@ RULES = [
     *(("correct_column", method, ["upload", "one"], UPLOADER) for method in ("get", "post")),
     ("show_questionnaire", "get", ["questionnaire"], READERS),
     ("start_fit", "post", ["questionnaire"], EDITORS),
-    ("show_fit", "get", ["fit"], READERS),
+    ("show_fit", "get", ["fit"], READERS_OF_ALL),
     ("cancel_fit", "post", ["fit"], EDITORS),
     ("show_model", "get", ["model"], READERS),
     ("show_model", "post", ["model"], EDITORS),
-    ("show_dry_run", "get", ["model"], READERS),
+    ("show_dry_run", "get", ["model"], READERS_OF_ALL),
     ("show_dry_run", "post", ["model"], EDITORS),
     ("check_round", "get", ["round"], READERS),
     ("add_round", "post", ["questionnaire"], EDITORS),
@@ -63,7 +66,8 @@ RULES = [
     ("show_manual", "get", [], TEACHERS),
     ("show_manual_page", "get", ["teachers"], TEACHERS),
     ("show_manual_image", "get", ["student.png"], TEACHERS),
-    *((name, "get", ["questionnaire"], READERS) for name in ("list_samples", "list_versions", "offer_copies")),
+    *((name, "get", ["questionnaire"], READERS) for name in ("list_versions", "offer_copies")),
+    ("list_samples", "get", ["questionnaire"], READERS_OF_ALL),
     ("use_course_feedback", "post", [], TEACHERS),
     ("upload_questionnaire", "post", [], TEACHERS),
     ("download_questionnaire", "get", ["questionnaire"], READERS),
@@ -82,9 +86,10 @@ RULES = [
     ("define_theory", "post", ["questionnaire", "part"], EDITORS),
     ("publish_questionnaire", "post", ["questionnaire"], EDITORS),
     ("share_questionnaire", "post", ["questionnaire"], OWNER),
+    ("change_share", "post", ["questionnaire", "share"], OWNER),
     ("delete_questionnaire", "post", ["questionnaire"], OWNER),
     ("edit_advice", "post", ["questionnaire"], EDITORS),
-    ("download_plot", "get", ["model"], READERS),
+    ("download_plot", "get", ["model"], READERS_OF_ALL),
     ("choose_candidate", "post", ["model"], EDITORS),
     ("change_round", "post", ["round"], EDITORS),
     ("release_answers", "post", ["round"], EDITORS),
@@ -103,14 +108,18 @@ RULES = [
     ("list_loose_writings", "get", ["round"], READERS),
     ("list_comments", "get", ["round", "question"], READERS),
     ("list_answers", "get", ["written round", "free text"], READERS),
-    ("list_sample_answers", "get", ["written sample", "free text"], READERS),
-    *((name, "get", ["sample"], READERS) for name in ("show_sample", "show_sample_subscales", "compare_sample")),
+    ("list_sample_answers", "get", ["written sample", "free text"], READERS_OF_ALL),
+    *((name, "get", ["sample"], READERS_OF_ALL) for name in ("show_sample", "show_sample_subscales", "compare_sample")),
     ("compare_groups", "get", ["round"], READERS),
     ("show_marks", "get", ["quiz round"], READERS),
     ("list_students", "get", ["round"], READERS),
     ("show_student", "get", ["round", "attempt"], READERS),
-    *(("list_downloads", "get", [f"{kind}s", kind], READERS) for kind in ("round", "sample", "questionnaire")),
-    *(("download_table", "get", [f"{k}s", k, "wide", "csv"], READERS) for k in ("round", "sample", "questionnaire")),
+    *(("list_downloads", "get", [f"{kind}s", kind], READERS) for kind in ("round", "questionnaire")),
+    *(("download_table", "get", [f"{k}s", k, "wide", "csv"], READERS) for k in ("round", "questionnaire")),
+    ("list_downloads", "get", ["samples", "sample"], READERS_OF_ALL),
+    ("download_table", "get", ["samples", "sample", "wide", "csv"], READERS_OF_ALL),
+    ("download_table", "get", ["rounds", "round", "parameters", "csv"], READERS_OF_ALL),
+    ("fetch_download", "get", ["samples", "sample", "one"], READERS_OF_ALL),
     ("use_model", "post", ["model"], EDITORS),
     ("dismiss_fit", "post", ["fit"], EDITORS),
     ("show_image", "get", ["image"], ANYONE),
@@ -119,7 +128,7 @@ RULES = [
     *(("preview_questions", method, ["bank"], UPLOADER) for method in ("get", "post")),
     ("show_upload_image", "get", ["bank", "bank's image"], UPLOADER),
     *(("show_download", method, ["rounds", "round", "one"], READERS) for method in ("get", "post")),
-    *(("fetch_download", "get", [f"{k}s", k, "one"], READERS) for k in ("round", "sample", "questionnaire")),
+    *(("fetch_download", "get", [f"{k}s", k, "one"], READERS) for k in ("round", "questionnaire")),
 ]
 
 
@@ -157,6 +166,7 @@ def things(owner, adaptive_round, reader, editor):
         "free text": "why",
         "quiz round": factories.open_round(quiz).pk,
         "one": 1,
+        "share": questionnaire.shares.first().pk,
         "image": store_image(questionnaire, b"picture"),
         "sample": questionnaire.samples.get().pk,
         "slug": adaptive_round.slug,
@@ -177,6 +187,22 @@ def things(owner, adaptive_round, reader, editor):
     }
 
 
+@pytest.fixture
+def course_teacher(django_user_model, owner, things):
+    """Has every group that there is, and every student is in one."""
+    client = signed_in(django_user_model, "course teacher")
+    for questionnaire in owner.user.questionnaires.all():
+        group = questionnaire.groups.first() or questionnaire.groups.create(name="7A")
+        questionnaire.participants.filter(group=None).update(group=group)
+        for round_ in questionnaire.rounds.all():
+            round_.groups.add(group)
+            for rows in (round_.seats, round_.attempts):
+                rows.filter(group=None).update(group=group)
+        share = questionnaire.shares.create(user=client.user, role="reader", limits_groups=True)
+        share.groups.set(questionnaire.groups.all())
+    return client
+
+
 def outcome(client, method, address):
     with transaction.atomic():
         response = getattr(client, method)(address)
@@ -186,8 +212,8 @@ def outcome(client, method, address):
     return OK if response.status_code < 400 else response.status_code
 
 
-def test_access(things, owner, editor, reader, outsider):
-    clients, wrong = (owner, editor, reader, outsider, Client()), {}
+def test_access(things, owner, editor, reader, course_teacher, outsider):
+    clients, wrong = (owner, editor, reader, course_teacher, outsider, Client()), {}
     for name, method, arguments, expected in RULES:
         address = reverse(name, args=[things.get(argument, argument) for argument in arguments])
         if (found := tuple(outcome(client, method, address) for client in clients)) != expected:

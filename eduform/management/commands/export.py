@@ -24,6 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("--table", choices=TABLES, default="wide")
         parser.add_argument("--out", type=Path, metavar="FILE", help="ending in .csv, .xlsx or .sav")
         parser.add_argument("--labels", action="store_true", help="write options' labels, not their codes")
+        parser.add_argument("--pseudonyms", action="store_true", help="leave out students' names and ids")
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         if (name := next((name for name in SUBJECTS if options[name]), None)) is None:
@@ -33,7 +34,7 @@ class Command(BaseCommand):
         if (suffix := options["out"] and options["out"].suffix.lower()[1:]) not in CONTENT_TYPES:
             raise InputError("--out must name a file that ends in .csv, .xlsx or .sav.")
         check_outputs([options["out"]], [])
-        export = Export(subject, self.progress("Exporting"))
+        export = Export(subject, self.progress("Exporting"), pseudonyms=options["pseudonyms"])
         write_bytes(options["out"], write_table(TABLES[options["table"]](export, labels=options["labels"]), suffix))
         return {"respondents": export.rows}
 

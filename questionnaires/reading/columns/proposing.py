@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from statistics import median
 
-from ...schema.definition import RESERVED_CODES
+from ...schema.definition import PERSON_COLUMNS, RESERVED_CODES
 from ...schema.kinds import KINDS, NUMBER, SHORT, TICKS, Kind
 from ...translating import gettext as _
 from ..layouts.rows import is_own_export, read_origins
@@ -74,7 +74,8 @@ def _left_out(reason: str, *, is_sure: bool = True) -> Proposal:
 
 def _own_column(reading: ColumnReading, company: Company) -> Proposal | None:
     header = reading.column.header
-    is_added = company.is_own and (header in RESERVED_CODES or "__" in header)
+    is_of_person = header in PERSON_COLUMNS and not has_state(company.table, reading)
+    is_added = company.is_own and (header in RESERVED_CODES or "__" in header or is_of_person)
     if is_added or (header == "origin" and read_origins(company.table).any()):
         return _left_out(_("it is one of the export’s own columns"))
     return Proposal(kind=TICKS) if company.is_own and find_own_boxes(company.table, reading, company.columns) else None

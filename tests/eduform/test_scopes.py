@@ -1,0 +1,210 @@
+"""A colleague with only some groups or rounds finds nobody else's students at any URL."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from eduform.exports import formats
+from eduform.exports.tables import TABLES
+from questionnaires.models import Access, Attempt, Questionnaire, Role, Seat
+from tests import courses, factories
+from tests.crawling import follow_links, read_reply, send, type_addresses, with_queries
+from tests.eduform.exports.test_building import work
+from tests.school import add_course_teacher
+from tests.student import Page, download
+
+# All that the colleague must not find has this in it, but for ids, codes and numbers.
+THEIRS = "Zebra"
+
+
+@pytest.fixture
+def school(owner):
+    questionnaire = courses.make_questionnaire(owner.user)
+    questionnaire.samples.update(name=f"{THEIRS}.csv")
+    mine, theirs = (questionnaire.groups.create(name=name) for name in ("Mine", THEIRS))
+    return SimpleNamespace(
+        questionnaire=questionnaire,
+        mine=mine,
+        theirs=theirs,
+        named=factories.open_round(questionnaire, name="Autumn", access=Access.CODES),
+        anonymous=factories.open_round(questionnaire, name="Feedback", named=False, group_size=4321),
+        hidden=factories.open_round(questionnaire, name=f"{THEIRS} round", access=Access.CODES),
+    )
+
+
+def fill(school, *, shares_rounds):
+    """Those whom the colleague may not see are in their rounds too, or only in another."""
+    for round_ in (school.named, school.anonymous):
+        courses.add_students(round_, school.mine, 6, choice="1")
+    add_others(school, 7, shares_rounds=shares_rounds)
+    factories.seal(school.anonymous)
+    waiting = school.questionnaire.participants.create(name=f"{THEIRS} late", group=school.theirs)
+    (school.named if shares_rounds else school.hidden).seats.create(participant=waiting, group=school.theirs)
+
+
+def add_others(school, number, *, shares_rounds, choice="3"):
+    for round_ in (school.hidden, *([school.named, school.anonymous] if shares_rounds else [])):
+        courses.add_students(round_, school.theirs, number, choice=choice, in_full=choice == "2")
+
+
+def list_secrets(school):
+    secrets = [THEIRS, school.theirs.slug, school.hidden.slug]
+    secrets += [pk[:12] for pk in Attempt.objects.filter(group=school.theirs).values_list("pk", flat=True)]
+    for seat in Seat.objects.filter(group=school.theirs).select_related("participant"):
+        secrets += [seat.key, seat.code, seat.printed_code, seat.participant.pseudonym]
+    return secrets
+
+
+def type_all(school):
+    questionnaire, others = school.questionnaire, Attempt.objects.filter(group=school.theirs)
+    seat = Seat.objects.filter(group=school.theirs, used=True).last()
+    ids = {
+        "questionnaires": [questionnaire.pk],
+        "rounds": [school.named.pk, school.anonymous.pk, school.hidden.pk],
+        "samples": [questionnaire.samples.first().pk],
+        "fits": [questionnaire.fits.get().pk],
+        "models": [questionnaire.stored_models.get().pk],
+        "downloads": [1],
+        None: sorted({school.theirs.pk, seat.pk, seat.participant_id}),
+    }
+    attempts = [others.filter(round=seat.round).first().pk]
+    words = {
+        "kind": ["rounds", "samples", "questionnaires"],
+        "table": list(TABLES),
+        "suffix": ["csv"],
+        "code": ["why", "year"],
+        "attempt_id": attempts,
+        None: [*attempts, seat.participant.pseudonym, school.theirs.slug],
+    }
+    return list(type_addresses(ids, words))
+
+
+def is_beside_whole(reply):
+    return '<option value="beside:whole" selected>' in reply.text
+
+
+@pytest.mark.parametrize("role", [Role.READER, Role.EDITOR])
+@pytest.mark.parametrize("limit", ["groups", "rounds"])
+def test_no_url_shows_or_depends_on_anyone_elses_students(django_user_model, owner, school, role, limit):
+    shares_rounds = limit == "groups"
+    fill(school, shares_rounds=shares_rounds)
+    given = [school.mine] if shares_rounds else [school.named, school.anonymous]
+    client = add_course_teacher(django_user_model, school.questionnaire, role=role, **{limit: given})
+    assert THEIRS in owner.get(school.hidden.get_absolute_url()).text  # It also makes the release, once.
+    owner.get(school.anonymous.get_absolute_url())
+
+    replies = follow_links(client)
+    assert {address: reply.status for address, reply in replies.items() if reply.status >= 400} == {}
+    everything = "".join(reply.text for reply in replies.values())
+    assert all(own in everything for own in ("Mine1 Name", "Mine1-id", "Mine1 wrote", "Mine1 commented", "Supple"))
+
+    typed = type_all(school)
+    replies |= {address: send(client, address) for address in typed if address not in replies}
+    opened = [address for address in typed if replies[address].status == 200]
+    comparisons = [f"by={school.hidden.pk}", f"by=sample:{school.questionnaire.samples.get().pk}", "by=each:group"]
+    by_hand = with_queries(opened, [f"group={school.theirs.pk}&models&round={school.hidden.pk}"])
+    by_hand += with_queries([each for each in opened if each.endswith("/compare/")], comparisons)
+    replies |= {address: send(client, address) for address in by_hand}
+    assert max(reply.status for reply in replies.values()) < 500
+
+    seat = Seat.objects.filter(group=school.theirs, used=True).last()
+    data = {"attempt": seat.participant.attempts.get(round=seat.round).pk, "reissue": seat.pk, "start": ""}
+    posted = {f"POST {each}": send(client, each, data) for each in typed if replies[each].status in (200, 405)}
+    secrets = re.compile("|".join(list_secrets(school)) + r"|\b317\b" + r"|\b4321\b" * shares_rounds, re.IGNORECASE)
+    shown = {
+        address: re.sub(r"<svg.*?</svg>|\d\.\d+|/\d+|=\d+", "", reply.text)
+        for address, reply in (replies | posted).items()
+    }
+    assert {address: found[0] for address, text in shown.items() if (found := secrets.search(text))} == {}
+
+    add_others(school, 11, shares_rounds=shares_rounds, choice="2")
+    courses.add_earlier(school.questionnaire, rows=slice(40))
+    courses.add_students(factories.open_round(school.questionnaire, name="Another"), school.theirs, 1)
+    owner.get(school.anonymous.get_absolute_url())
+    steady = {
+        address: reply for address, reply in replies.items() if reply.status == 200 and not is_beside_whole(reply)
+    }
+    assert len(steady) > 60
+    assert [address for address, reply in steady.items() if send(client, address) != reply] == []
+
+
+@pytest.fixture
+def teacher(django_user_model, school):
+    return add_course_teacher(django_user_model, school.questionnaire, groups=[school.mine])
+
+
+def read(client, address):
+    return Page(client.get(address, follow=True), address)
+
+
+def test_they_get_the_profiles_words_but_nothing_of_the_fit(school, teacher):
+    courses.add_students(school.named, school.mine, 6, choice="1")
+    stored, home = school.questionnaire.stored_models.get(), school.questionnaire.get_absolute_url()
+    assert "Reed Supple and quick." in read(teacher, stored.get_absolute_url()).text
+    assert "sample" not in read(teacher, school.named.get_absolute_url()).text
+    assert teacher.get(f"{home}file/").json()["models"] == []
+    teacher.post(f"{home}duplicate/")
+    copy = Questionnaire.objects.get(owner=teacher.user)
+    assert (len(copy.definition.questions), copy.stored_models.count()) == (13, 0)
+
+
+def test_counts_are_of_their_own_students(school, teacher):
+    fill(school, shares_rounds=True)
+    home = read(teacher, "/").text
+    assert "6 of 6 finished" in home and "2 rounds" in home
+    assert read(teacher, school.questionnaire.get_absolute_url()).text.count("6 finished") == 2
+    assert "Finished 6 of 6" in read(teacher, f"/rounds/{school.named.pk}/counts/").text
+
+
+def test_their_students_get_the_groups_link(school, teacher):
+    school.anonymous.groups.add(school.mine, school.theirs)
+    address = school.anonymous.get_absolute_url()
+    assert all(
+        school.anonymous.group_path(school.mine)[:-1] in read(teacher, address + end).text for end in ("", "projector/")
+    )
+    teacher.user.shares.get().groups.add(school.theirs)
+    page = read(teacher, address + "projector/")
+    assert "Each group has its own link" in page.text and school.anonymous.slug not in page.html
+
+
+def test_they_are_told_why_anonymous_answers_are_missing(school, teacher):
+    round_, address = school.anonymous, school.anonymous.get_absolute_url()
+    courses.add_students(round_, school.mine, 3)
+    courses.add_students(round_, school.theirs, 9)
+    assert "not released yet" in read(teacher, address).text
+    factories.seal(round_)
+    for end in ("", "marks/", "downloads/"):
+        text = read(teacher, address + end).text
+        assert "Answers are pooled" in text and "not released" not in text and "asked in the same way" not in text
+    teacher.user.shares.get().groups.set([school.theirs])
+    assert "2 finished students are not in these results Answers are pooled" in read(teacher, address).text
+    assert len(download(teacher, round_, "wide")) == 7
+
+
+def test_a_built_download_keeps_to_the_scope_and_goes_when_that_changes(school, teacher, monkeypatch):
+    monkeypatch.setattr(formats, "CELLS_AT_ONCE", 10)
+    fill(school, shares_rounds=True)
+    share = teacher.user.shares.get()
+    share.groups.add(school.theirs)
+    tables = [f"/rounds/{school.named.pk}/wide.xlsx", f"{school.questionnaire.get_absolute_url()}comments.xlsx"]
+    built = [teacher.get(table)["Location"] for table in tables]
+    work()
+    assert all(THEIRS in read_reply(teacher.get(page + "file/")).text for page in built)
+    waiting = teacher.get(tables[0] + "?labels")["Location"]
+
+    share.groups.remove(school.theirs)
+    work()
+    assert all("is gone" in read(teacher, page + "file/").text for page in (*built, waiting))
+    for table in tables:
+        page = teacher.get(table)["Location"]
+        work()
+        text = read_reply(teacher.get(page + "file/")).text
+        assert "Mine1 Name" in text and THEIRS not in text
+
+
+def test_a_colleagues_rights_are_read_once(school, teacher, django_assert_max_num_queries):
+    courses.add_students(school.named, school.mine, 1)
+    with django_assert_max_num_queries(25) as queries:
+        teacher.get(school.named.get_absolute_url())
+    assert sum(each["sql"].startswith('SELECT "questionnaires_share"') for each in queries) == 1
