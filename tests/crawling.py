@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections import deque
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
 from urllib.parse import parse_qs, urljoin, urlsplit
@@ -15,8 +16,8 @@ from django.urls import Resolver404, URLResolver, get_resolver, resolve
 LINK = re.compile(r'(?:href|hx-get|formaction)="([^"]*)"')
 FORM = re.compile(r"<form([^>]*)>(.*?)</form>", re.DOTALL)
 PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
-# These differ from one look to the next.
-PASSING = re.compile(r'name="(csrfmiddlewaretoken|nonce|carried)" value="[^"]*"')
+# These differ from one look to the next, or only repeat what was sent.
+PASSING = re.compile(r'name="(csrfmiddlewaretoken|nonce|carried|attempt)" value="[^"]*"')
 LEFT_OUT = ("/admin/", "/manual/", "/static/")
 
 
@@ -36,11 +37,12 @@ def read_reply(response):
 
 
 def send(client, address, data=None):
-    """It leaves nothing behind, not even a message."""
+    """It leaves nothing behind, not even a message or a signing out."""
+    cookies = deepcopy(client.cookies)
     with transaction.atomic():
         reply = read_reply(client.get(address) if data is None else client.post(address, data))
         transaction.set_rollback(True)
-    client.cookies.pop("messages", None)
+    client.cookies = cookies
     return reply
 
 

@@ -111,12 +111,11 @@ def test_no_url_shows_or_depends_on_anyone_elses_students(django_user_model, own
     seat = Seat.objects.filter(group=school.theirs, used=True).last()
     data = {"attempt": seat.participant.attempts.get(round=seat.round).pk, "reissue": seat.pk, "start": ""}
     posted = {f"POST {each}": send(client, each, data) for each in typed if replies[each].status in (200, 405)}
-    secrets = re.compile("|".join(list_secrets(school)) + r"|\b317\b" + r"|\b4321\b" * shares_rounds, re.IGNORECASE)
-    shown = {
-        address: re.sub(r"<svg.*?</svg>|\d\.\d+|/\d+|=\d+", "", reply.text)
-        for address, reply in (replies | posted).items()
-    }
-    assert {address: found[0] for address, text in shown.items() if (found := secrets.search(text))} == {}
+    secrets = re.compile("|".join(list_secrets(school)), re.IGNORECASE)
+    sizes = re.compile(r"[ >](317|4321)[ <]" if shares_rounds else "[ >]317[ <]")  # the sample's, and a whole round's
+    texts = {address: reply.text for address, reply in (replies | posted).items()}
+    leaks = {address: secrets.search(text) or sizes.search(text) for address, text in texts.items()}
+    assert {address: found[0] for address, found in leaks.items() if found} == {}
 
     add_others(school, 11, shares_rounds=shares_rounds, choice="2")
     courses.add_earlier(school.questionnaire, rows=slice(40))
