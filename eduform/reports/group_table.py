@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from profiles.engine.scores.differences import Difference, Estimate, Measure, find_differences
 from profiles.engine.scores.pooling import pool_others
@@ -20,6 +21,10 @@ class GroupFigure:
     others: Estimate | None = None
     difference: Difference | None = None  # from the others, where it was looked for
 
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        return self.estimate.wider_interval
+
     @property
     def stands_out(self) -> str:
         if not (self.difference and self.difference.is_clear):
@@ -36,7 +41,7 @@ class GroupFigure:
 
     @property
     def range(self) -> str:
-        low, high = self.estimate.wider_interval
+        low, high = self.interval
         return percent_range((low, high)) if self.heading.in_percent else f"{down(low):.1f}–{up(high):.1f}"
 
     def _spell(self, estimate: Estimate) -> str:
@@ -57,10 +62,10 @@ class GroupColumn:
         estimates = [each.estimate for each in self.figures.values()]
         return sum(each.value * each.count for each in estimates) / sum(each.count for each in estimates)
 
-    @property
+    @cached_property
     def span(self) -> tuple[float, float]:
         """As much of the scale as the ranges take, so that the differences show."""
-        lows, highs = zip(*(each.estimate.wider_interval for each in self.figures.values()), strict=True)
+        lows, highs = zip(*(each.interval for each in self.figures.values()), strict=True)
         return down(min(lows)), up(max(highs))
 
 

@@ -57,16 +57,19 @@ class ShiftedIrt:
         """(N, P): the derivatives of each row's log-likelihood at a known ability, summed with these weights."""
         table, slopes = self.curves
         terms = weights @ (slopes / table) * (marks == 1) - weights @ (slopes / (1 - table)) * (marks == 0)
-        return np.hstack(list(terms)) @ self.design
+        return (terms @ self.design.reshape(3, marks.shape[1], -1)).sum(axis=0)
 
     def gradient_and_information(self, marks: Ints) -> tuple[Floats, Floats]:
         """The information is what known abilities would give, less what goes on finding them out."""
         (table, slopes), (posterior, moves) = self.curves, self.abilities(marks)
-        blocks = np.einsum("aj,kaj,laj->klj", posterior.T @ (marks >= 0) / (table * (1 - table)), slopes, slopes)
-        known = self.design.T @ np.block([[np.diag(block) for block in row] for row in blocks]) @ self.design
+        right, wrong = posterior.T @ (marks == 1), posterior.T @ (marks == 0)
+        blocks = np.einsum("kaj,laj->jkl", (right + wrong) / (table * (1 - table)) * slopes, slopes)
+        by_question = self.design.reshape(3, marks.shape[1], -1).swapaxes(0, 1)
+        known = self.design.T @ (blocks @ by_question).swapaxes(0, 1).reshape(self.design.shape)
         spent = self.pulls(marks, moves)
         strengths, axes = np.linalg.eigh(known - spent.T @ spent)
-        return self.pulls(marks, posterior).sum(axis=0), axes * np.maximum(strengths, 0) @ axes.T
+        gradient = (slopes * (right / table - wrong / (1 - table))).sum(axis=1).ravel() @ self.design
+        return gradient, axes * np.maximum(strengths, 0) @ axes.T
 
 
 def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
