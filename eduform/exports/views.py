@@ -169,7 +169,7 @@ def show_download(request: HttpRequest, kind: str, pk: int, number: int) -> Http
         return HttpResponseClientRefresh()
     if download is None:
         return _say_gone(request, kind, subject)
-    context = {"download": download, "subject": subject, "title": OFFERED[download.table][0]}
+    context: dict[str, Any] = {"download": download, "subject": subject, "title": OFFERED[download.table][0]}
     context |= {"group": _group_of(download, subject), "query": _filter_of(subject).query}
     return render(request, "exports/building.html", context | {"questionnaire": download.questionnaire})
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from profiles.engine.core.arrays import Ints, Mask
@@ -27,7 +28,8 @@ def set_beside_whole(round_: Round, parts: Sequence[Part]) -> list[Side]:
     everyone = load_respondents(unscoped)
     in_turn = released(unscoped).finished().order_by("finished_at" if round_.named else "released_at", "pk")
     places = {pk: row for row, pk in enumerate(everyone.ids)}
-    found = [(places[pk], group or 0) for pk, group in in_turn.values_list("pk", "shown_group") if pk in places]
+    shown = in_turn.values_list("pk", F("shown_group"))
+    found = [(places[pk], group or 0) for pk, group in shown if pk in places]
     rows, groups = np.array(found, dtype=int).reshape(-1, 2).T
 
     is_own = np.isin(groups, [group.pk for group in round_.group_filter.shown])

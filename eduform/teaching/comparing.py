@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -77,7 +78,7 @@ def _list_ways(source: Round | Sample) -> dict[str, str]:
         ways[BY_GROUP] = _("By group")
     if is_narrowed(source):
         ways[BESIDE_WHOLE] = _("Beside the whole round")
-    if rows_in_view(source).values("shown_language").distinct()[1:2].exists():
+    if rows_in_view(source).values_list(F("shown_language")).distinct().count() > 1:
         ways[BY_LANGUAGE] = _("By language")
     return ways
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from django import forms
 from django.core.paginator import Paginator
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
@@ -135,7 +136,7 @@ def list_students(request: HttpRequest, round_: Round) -> HttpResponse:
 
 def list_named(round_: Round, respondents: Respondents) -> list[Listed]:
     rows = {pk: row for row, pk in enumerate(respondents.ids)}
-    found, groups = rows_in_view(round_).values_list("pk", "name", "shown_group"), name_groups(round_)
+    found, groups = rows_in_view(round_).values_list("pk", "name", F("shown_group")), name_groups(round_)
     return [Listed(pk, name, rows.get(pk), groups.get(group, "")) for pk, name, group in found]
 
 
