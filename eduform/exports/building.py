@@ -55,7 +55,9 @@ def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
     if download.table in JOINED:
         table = rebuild_joined(download, lambda share: report(share * ROWS_SHARE))
     else:
-        export = Export(_find_subject(download), lambda share: report(share * ROWS_SHARE), pseudonyms=download.pseudonyms)
+        export = Export(
+            _find_subject(download), lambda share: report(share * ROWS_SHARE), pseudonyms=download.pseudonyms
+        )
         table = TABLES[download.table](export, labels=download.labels)
     size = 0
     for content in giving_way(write_table(table, download.suffix)):
