@@ -11,6 +11,7 @@ from eduform.site.settings import DATA_DIR, DATABASES  # noqa: E402
 
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PLATFORM_NAME = "Open edX in the tests"  # for tests/lms.py
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that tests with threads meet the same locking as a real site.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

@@ -21,6 +21,7 @@ from django.db import connection, connections, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from questionnaires.errors import InputError
+from questionnaires.models import Round, Seat
 
 from .erasing import scratch_folder
 
@@ -29,6 +30,9 @@ PASSING = {
     "accounts.Invitation",
     "accounts.Posting",
     "django_tasks_database.DBTaskResult",
+    "lti.ConnectionCode",
+    "lti.PendingLogin",
+    "lti.RegistrationLink",
     "questionnaires.Download",
     "questionnaires.DownloadPiece",
     "questionnaires.Strike",
@@ -101,8 +105,12 @@ def _copy(source: str, target: str) -> None:
         for filled in MIGRATED:
             with connections[target].cursor() as cursor:
                 cursor.execute(f"DELETE FROM {filled._meta.db_table}")
+        anonymous = set(Round._base_manager.using(source).filter(named=False).values_list("pk", flat=True))
         for model in _kept_models():
             for row in model._base_manager.using(source).order_by("pk").iterator(BATCH):
+                if isinstance(row, Seat) and row.round_id in anonymous:
+                    # With the secret key, which a backup holds, it would lead from a person to their attempt.
+                    row.way_back = ""
                 row.save_base(raw=True, force_insert=True, using=target)
         with connections[target].cursor() as cursor:
             for statement in connections[target].ops.sequence_reset_sql(no_style(), _kept_models()):

@@ -6,7 +6,7 @@ import re
 from gunicorn.config import Config
 from gunicorn.glogging import Logger
 
-SECRET_ADDRESS = re.compile(r"/(a|p|l|join|set-up|reset)/[\w:%-]+")
+SECRET_ADDRESS = re.compile(r"/(a|p|l|join|set-up|reset|register|connect)/[\w:%-]+")
 
 
 class RedactingFormatter(logging.Formatter):

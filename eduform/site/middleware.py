@@ -7,7 +7,7 @@ from django.urls import Resolver404, ResolverMatch, resolve
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-STUDENT_PATHS = ("/a/", "/r/")
+STUDENT_PATHS = ("/a/", "/r/", "/lti/")
 
 
 def refuse_oversized(get_response: Handler) -> Handler:

@@ -39,6 +39,7 @@ MOST_ATTEMPTS = environment.read_count("EDUFORM_MOST_ATTEMPTS", 20_000)  # in a 
 INSTALLED_APPS = [
     "eduform",
     "eduform.accounts",
+    "eduform.lti",
     "profiles",
     "questionnaires",
     "django.contrib.admin",

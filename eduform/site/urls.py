@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("eduform.exchange.urls")),
     path("", include("eduform.exports.urls")),
     path("", include("eduform.accounts.urls")),
+    path("", include("eduform.lti.urls")),
     path("manual/", include("eduform.manual.urls")),
     path("health/", check_health, name="check_health"),
     path("admin/", admin.site.urls),

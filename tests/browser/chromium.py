@@ -14,8 +14,8 @@ def find_chromium(playwright):
     )
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(playwright))
+def launch(playwright, *switches):
+    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=switches)
 
 
 if __name__ == "__main__":

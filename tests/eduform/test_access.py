@@ -25,6 +25,8 @@ READERS = (OK, OK, OK, HIDDEN, SIGN_IN)
 EDITORS = (OK, OK, DENIED, HIDDEN, SIGN_IN)
 OWNER = (OK, DENIED, DENIED, HIDDEN, SIGN_IN)
 UPLOADER = (OK, HIDDEN, HIDDEN, HIDDEN, SIGN_IN)
+ADMINISTRATORS = (HIDDEN, HIDDEN, HIDDEN, HIDDEN, SIGN_IN)
+ONLY_AN_LMS = (400, 400, 400, 400, 400)
 
 # The URL's name, its method, what its arguments name, and who gets in.
 RULES = [
@@ -39,6 +41,15 @@ RULES = [
     ("mend_link", "get", ["dotted slug"], ANYONE),
     ("close_result", "post", ["token"], ANYONE),
     ("check_health", "get", [], ANYONE),
+    ("lti_keys", "get", [], ANYONE),
+    *((name, "post", [], ONLY_AN_LMS) for name in ("lti_login", "lti_launch", "lti_frame")),
+    ("lti_register", "get", ["unknown"], ONLY_AN_LMS),
+    ("connect_instructor", "post", ["unknown"], (400, 400, 400, 400, SIGN_IN)),
+    ("list_connections", "get", [], TEACHERS),
+    *((name, "get", [], ADMINISTRATORS) for name in ("list_platforms", "add_platform")),
+    *((name, "post", [], ADMINISTRATORS) for name in ("make_registration_link", "change_tool_keys")),
+    *((name, "post", ["one"], ADMINISTRATORS) for name in ("edit_platform", "answer_deployment", "delete_platform")),
+    *(("show_courses", method, ["round"], EDITORS) for method in ("get", "post")),
     ("home", "get", [], TEACHERS),
     ("upload_file", "get", [], TEACHERS),
     ("upload_file", "post", ["questionnaire"], EDITORS),

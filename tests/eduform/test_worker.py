@@ -70,7 +70,7 @@ def test_other_jobs_pass_a_long_fit_and_no_process_outlives_its_worker(tmp_path)
         assert shell(folder, BESIDE_A_FIT, DATABASE_URL="") == "running done True True default downloads quick quick"
         first = set(site.descendants("worker"))
         folders = list(scratch.glob("eduform-*"))
-        assert (len(first), len(folders)) == (6, 5)
+        assert (len(first), len(folders)) == (7, 6)
         os.kill(site.descendants("worker")[0], signal.SIGKILL)
         wait_until(lambda: not first & set(site.descendants("worker")))
         wait_until(lambda: not any(each.exists() for each in folders))

@@ -22,6 +22,7 @@ from django_tasks_db.models import DBTaskResult
 
 from eduform.accounts.passwords import PAUSE_BETWEEN_MAILS
 from eduform.exports.building import requeue_stalled_downloads
+from eduform.lti.working import serve_platforms, tidy_platforms
 from profiles.jobs import requeue_stalled_fits
 from questionnaires.deleting import finish_deleting_rounds
 from questionnaires.importing.uploads import requeue_stalled_uploads
@@ -36,6 +37,8 @@ logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_SWEEPS, SWEEPS_BETWEEN_TIDYINGS = 5, 60
 # By queue; mail is in the default one. Each look takes SQLite's write lock for a moment.
 SECONDS_BETWEEN_LOOKS = {"default": 1, "quick": 0.5, "uploads": 1, "downloads": 1, "fits": 1}
+# Grades and rosters have a process too, which finds its work in their own tables.
+PLATFORMS = "lms"
 # Sooner, a second try would be taken for a repeated request, and send nothing.
 MAIL_STALLED_AFTER = PAUSE_BETWEEN_MAILS + timedelta(minutes=1)
 
@@ -51,6 +54,7 @@ class Command(BaseCommand):
             signal.signal(stop, lambda *_: sys.exit())
         with ExitStack() as stack:
             runners = [stack.enter_context(closing(QueueRunner(queue))) for queue in SECONDS_BETWEEN_LOOKS]
+            runners.append(stack.enter_context(closing(QueueRunner(PLATFORMS))))
             for number in count():
                 for runner in runners:
                     runner.keep_running()
@@ -88,6 +92,8 @@ class QueueRunner:
 def _work(queue: str, folder: str) -> None:
     tempfile.tempdir = folder
     threading.Thread(target=_end_with, args=[multiprocessing.parent_process(), folder], daemon=True).start()
+    if queue == PLATFORMS:
+        serve_platforms()
     interval = SECONDS_BETWEEN_LOOKS[queue]
     call_command("db_worker", queue_name=queue, interval=interval, reload=False, startup_delay=False, verbosity=0)
 
@@ -138,6 +144,7 @@ def tidy() -> None:
     DBTaskResult.objects.filter(enqueued_at__lt=week_ago).exclude(status=TaskResultStatus.READY).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_old_strikes()
+    tidy_platforms()
     untabulated = Attempt.objects.finished().filter(tabulation=None).values("round")
     for round_ in Round.objects.filter(pk__in=untabulated):
         catch_up(round_)
