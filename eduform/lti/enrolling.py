@@ -102,7 +102,7 @@ class RosterMatcher:
         has_exact_id = Q(student_id__in=[user.student_id for user in users if user.student_id])
         has_email = Q(lower_email__in=[user.email.lower() for user in users if user.email])
         lowered = roster.alias(lower_id=Lower("student_id"), lower_email=Lower("email"))
-        self.alike = list(lowered.filter(has_id | has_exact_id | has_email))
+        self.alike: list[Participant] = list(lowered.filter(has_id | has_exact_id | has_email))
         self.ties = set(Learner.objects.filter(participant__in=self.alike).values_list("participant", "platform"))
         self.added = 0
 

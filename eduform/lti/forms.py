@@ -53,7 +53,7 @@ class PlatformForm(forms.ModelForm):
         }
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+        super().__init__(*arguments, **options)
         for name in ("login_url", "token_url", "keys_url"):
             self.fields[name].validators.append(_check_https)
 
@@ -76,7 +76,7 @@ class PickForm(forms.Form):
         passbacks = _list_passbacks(round_)
         self.fields["group"].choices = groups  # type: ignore[attr-defined]
         self.fields["passback"].choices = passbacks  # type: ignore[attr-defined]
-        earlier = course.links.filter(group__in=self.groups).order_by("pk").last()
+        earlier = course.links.filter(group__in=self.groups.values()).order_by("pk").last()
         self.initial = {"group": earlier.group_id if earlier else NEW_GROUP, "passback": passbacks[0][0]}
 
     @property

@@ -118,7 +118,7 @@ def _return_to_lms(frame: InstructorFrame, asked: PickRequest, link: CourseLink 
     answer = picking.write_answer(frame.course, asked, link, launch_url=tool_addresses(frame.request).launch)
     sources = ["https:"] if asked.return_url.startswith("https:") else ["https:", "http:"]
     page = frame.render("return", address=asked.return_url, answer=answer, link=link)
-    return csp_update({"form-action": sources})(lambda: page)()
+    return csp_update({"form-action": sources})(lambda _request: page)(frame.request)
 
 
 def _show_activity(frame: InstructorFrame, posted: Posted) -> HttpResponseBase:

@@ -1,17 +1,20 @@
 """From an LMS's users to the roster, by launch and by fetching."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 from django.apps import apps
+from django.db import connections
 
 from eduform.lti import outgoing
 from eduform.lti.models import CourseLink, Enrolment, Learner
+from eduform.lti.platform_keys import forget_keys
 from questionnaires.models import Attempt, Participant, Seat
 from tests import factories, school
-from tests.launching import ADA, BO, TEACHER, Visitor, answer, pick, work
+from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, pick, work
 from tests.lms import HANG, Person
-from tests.student import Page
+from tests.student import Page, Student
 
 
 def roster():
@@ -37,6 +40,21 @@ def test_a_launch_starts_and_then_resumes_without_a_code(lms, owner, questionnai
     assert roster() == [("Ada Example", "1001", "ada@school.example", "Biology")]
     attempt = Attempt.objects.get()
     assert (attempt.group.name, attempt.participant is not None) == ("Biology", named)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_class_that_launches_at_once_fetches_the_keys_once_and_doubles_nobody(lms, activity):
+    def launch(fields):
+        try:
+            return Student().post("/lti/launch/", fields).status
+        finally:
+            connections.close_all()
+
+    launches = [authenticate(lms, person, activity) for person in (ADA, ADA, BO, BO)]
+    forget_keys(lms.platform)
+    with ThreadPoolExecutor(5) as pool:
+        assert sorted(pool.map(launch, [*launches, launches[0]])) == [200, 200, 200, 200, 400]
+    assert (len(roster()), Seat.objects.count(), lms.count("keys")) == (2, 2, 2)
 
 
 def test_the_launchs_language_is_passed_on(lms, activity, monkeypatch):
