@@ -17,9 +17,10 @@ from questionnaires.models.batches import giving_way
 from questionnaires.running.filtering import choose_group
 
 from .formats import write_table
-from .joined import JOINED, rebuild_joined
+from .joined import JOINED, joined_table
 from .sources import Export
 from .tables import TABLES
+from .writing import ExportTable
 
 SUBJECTS: dict[str, Any] = {"rounds": Round, "samples": Sample, "questionnaires": Questionnaire}
 # Of the progress bar. The rest is for packing the file.
@@ -52,13 +53,7 @@ def requeue_stalled_downloads() -> None:
 
 
 def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
-    if download.table in JOINED:
-        table = rebuild_joined(download, lambda share: report(share * ROWS_SHARE))
-    else:
-        export = Export(
-            _find_subject(download), lambda share: report(share * ROWS_SHARE), pseudonyms=download.pseudonyms
-        )
-        table = TABLES[download.table](export, labels=download.labels)
+    table = _make_table(download, lambda share: report(share * ROWS_SHARE))
     size = 0
     for content in giving_way(write_table(table, download.suffix)):
         size += len(content)
@@ -66,6 +61,13 @@ def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
             jobs.update_ours(ours, size=size)
             download.pieces.create(claim=str(download.claim), content=content)
     jobs.update_ours(ours, is_done=True, progress=1)
+
+
+def _make_table(download: Download, progress: jobs.Report) -> ExportTable:
+    subject = _find_subject(download)
+    if isinstance(subject, Questionnaire) and download.table in JOINED:
+        return joined_table(subject, labels=download.labels, pseudonyms=download.pseudonyms, progress=progress)
+    return TABLES[download.table](Export(subject, progress, pseudonyms=download.pseudonyms), labels=download.labels)
 
 
 def _find_subject(download: Download) -> Questionnaire | Round | Sample:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from profiles.engine.core.arrays import Progress, ignore_progress, stage
 from questionnaires.errors import InputError
-from questionnaires.models import Attempt, Download, Questionnaire, Round
+from questionnaires.models import Attempt, Questionnaire, Round
 from questionnaires.schema.names import name_order
 
 from ..reports.change_pairs import rounds_to_follow
@@ -98,14 +98,3 @@ def joined_table(
             yield {name: own[start : start + BATCH] for name, own in cells.items()}
 
     return ExportTable([*columns, *(column for each in rounds for column in each.columns)], batches(), len(people))
-
-
-def rebuild_joined(download: Download, progress: Progress) -> ExportTable:
-    """For the job worker: as whoever asked for it may now see it."""
-    questionnaire = download.questionnaire
-    if download.owner_id != questionnaire.owner_id:
-        if (share := questionnaire.shares.filter(user_id=download.owner_id).first()) is None:
-            raise InputError(_("This questionnaire is no longer shared with you."))
-        questionnaire.scope = share.scope
-    pseudonyms = download.table == WITH_PSEUDONYMS
-    return joined_table(questionnaire, labels=download.labels, pseudonyms=pseudonyms, progress=progress)

@@ -26,6 +26,7 @@ def download_joined(request: HttpRequest, pk: int, suffix: str) -> HttpResponseB
         if is_slow_to_write(table, suffix):
             check_writable(table, suffix)
             wanted = {"kind": "questionnaires", "subject_id": pk, "table": name, "suffix": suffix, "labels": labels}
+            wanted |= {"pseudonyms": pseudonyms, "scope": questionnaire.scope.digest}
             return redirect(start_download(owner_id=user_id(request), questionnaire=questionnaire, **wanted))
         content = write_table(table, suffix)
     except InputError as error:
