@@ -9,20 +9,8 @@ from django.utils.translation import gettext as _
 from ..anonymity import lock_round
 from ..codes import make_code, make_key
 from ..errors import InputError
-from ..models import Attempt, Group, Invited, Letter, Membership, Participant, Questionnaire, Round, Seat
+from ..models import Attempt, Invited, Letter, Membership, Participant, Questionnaire, Round, Seat
 from .groups import lock_roster
-
-
-@transaction.atomic
-def seat_participant(round_: Round, participant: Participant, group: Group | None) -> Seat:
-    """Their one seat in the round. One that they have already moves to the group, unless they have started."""
-    lock_round(round_)
-    seat, is_new = round_.seats.get_or_create(participant=participant, defaults={"group": group})
-    if group and not is_new and untouched(round_.seats.filter(pk=seat.pk)).update(group=group):
-        seat.group = group
-    if seat.group_id:
-        round_.groups.add(seat.group_id)
-    return seat
 
 
 def add_seats(round_: Round, people: QuerySet[Participant]) -> int:

@@ -3,8 +3,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from questionnaires.models import Participant, Role
-from questionnaires.participants.groups import find_or_add_group
-from questionnaires.participants.seats import seat_participant
 from tests import factories
 from tests.roster import Registrar, seated
 from tests.school import add_course_teacher, arrive
@@ -80,16 +78,6 @@ def test_groups_are_added_renamed_and_deleted_when_unused(school):
     for name in ("Art", "CHESS", "7 A"):
         school.client.post(f"/groups/{school.group(name).pk}/delete/", {"confirmed": ""})
     assert {group.name for group in school.questionnaire.groups.all()} == {"Art", "CHESS", "Maths"}
-
-
-def test_seating_someone_from_elsewhere(school):
-    round_, ada = school.open_round("lms"), school.person("Ada")
-    maths, new = (find_or_add_group(school.questionnaire, name) for name in (" MATHS", "New"))
-    first, second = (seat_participant(round_, ada, group) for group in (new, maths))
-    assert (first.pk, second.group, maths) == (second.pk, school.group("Maths"), school.group("Maths"))
-    round_.seats.update(used=True)
-    school.correct("Ada", group_id=new.pk)
-    assert (seat_participant(round_, ada, new).group, maths in round_.groups.all()) == (maths, True)
 
 
 @pytest.mark.parametrize("limit", ["groups", "rounds"])
