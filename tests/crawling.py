@@ -82,11 +82,11 @@ def follow_links(client):
             continue
         shapes.add(shape)
         replies[address] = reply = send(client, address)
-        waiting.extend(urljoin(address, html.unescape(link)).split("#")[0] for link in _links(reply.text))
+        waiting.extend(urljoin(address, html.unescape(link)).split("#")[0] for link in find_links(reply.text))
     return replies
 
 
-def _links(text):
+def find_links(text):
     yield from LINK.findall(text)
     for attributes, form in FORM.findall(text):
         if 'method="post"' not in attributes:

@@ -78,7 +78,7 @@ class Student:
 
     def _arrive(self, response, address):
         if response.status_code in (302, 303):
-            return self.get(response["Location"])
+            return self.get(response.headers["Location"])
         self.page = Page(response, address)
         return self.page
 

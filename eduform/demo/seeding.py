@@ -22,10 +22,13 @@ from . import content
 from .attempts import simulate_attempt
 from .lesson import seed_lesson
 from .quiz import seed_quiz
+from .school import seed_school
 
 USERNAME = "demo"
 RESPONDENTS, CLASS_SIZE = 900, 54
 SEED = 2001
+SCHOOL_TITLE = "A school year (simulated)"
+RISE = 0.6  # standard deviations
 OPTIONS = number_options(preset_labels("agreement", "en"))
 
 
@@ -71,7 +74,25 @@ def _seed() -> User:
     open_round(questionnaire, name="Try it yourself", named=True)
     seed_quiz(teacher.pk)
     seed_lesson(teacher.pk)
+    _simulate_school(questionnaire, rng)
     return teacher
+
+
+def _simulate_school(original: Questionnaire, rng: np.random.Generator) -> None:
+    """One part with its profiles, asked twice. By spring, everyone has risen a little on its first theme."""
+    outline = content.OUTLINES[0]
+    part, stored = _part(outline), original.stored_models.get(part=outline.code)
+    questionnaire = create_questionnaire(Definition(SCHOOL_TITLE, (part,)), owner_id=original.owner_id)
+    adopt_model(questionnaire, part.code, stored.model, action=FitAction.UPLOAD, simulated=True, words=stored.words)
+    autumn, spring = (
+        [_as_answers(part.questions, row) for row in _simulate(outline, rise=rise)[0][RESPONDENTS:]]
+        for rise in (0, RISE)
+    )
+    seed_school(questionnaire, autumn, spring, rng)
+
+
+def _as_answers(questions: tuple[Question, ...], row: Matrix) -> dict[str, str]:
+    return {question.code: question.options[cell].code for question, cell in zip(questions, row, strict=True)}
 
 
 def _simulate_round(questionnaire: Questionnaire, questions: tuple[Question, ...], rng: np.random.Generator) -> None:
@@ -87,7 +108,7 @@ def _simulate_round(questionnaire: Questionnaire, questions: tuple[Question, ...
     rows = np.hstack([_simulate(outline)[0][RESPONDENTS:] for outline in content.OUTLINES])
     attempts = []
     for number, row in enumerate(rows):
-        answers = {question.code: question.options[cell].code for question, cell in zip(questions, row, strict=True)}
+        answers = _as_answers(questions, row)
         answers[content.YEAR.code] = content.YEAR.options[rng.integers(3)].code
         attempts.append(simulate_attempt(round_, number, answers, rng))
     Attempt.objects.bulk_create(attempts)
@@ -109,18 +130,20 @@ def _part(outline: content.Outline) -> Part:
     return Part(outline.code, outline.title, questions + closing, outline.introduction)
 
 
-def _simulate(outline: content.Outline) -> tuple[Matrix, np.ndarray]:
+def _simulate(outline: content.Outline, *, rise: float = 0) -> tuple[Matrix, np.ndarray]:
     """Answers, and each row's archetype. People vary around their archetype, as real ones would."""
     rng, rows = np.random.default_rng([SEED, *outline.code.encode()]), RESPONDENTS + CLASS_SIZE
     truth = rng.choice(len(outline.archetypes), rows, p=[each.share for each in outline.archetypes])
     levels = np.array([each.levels for each in outline.archetypes])[truth]
     levels += rng.normal(0, 0.4, levels.shape)
+    levels[:, 0] += rise
     columns = [
         (-1 if statement.startswith("-") else 1) * rng.uniform(0.55, 1) * levels[:, theme] + rng.normal(0, 0.25)
         for theme, statements in enumerate(outline.themes.values())
         for statement in statements
     ]
-    leaning = np.column_stack(columns) + rng.normal(0, 0.8, (rows, len(columns)))
+    noise = rng.normal(0, 0.8, (rows, len(columns)))
+    leaning = np.column_stack(columns) + (rng.permutation(noise) if rise else noise)
     return np.digitize(leaning, [-1.5, -0.5, 0.3, 1.4]).astype(np.int8), truth
 
 
