@@ -10,8 +10,9 @@ from ..core.arrays import Floats, Ints, Mask, row_blocks
 # The factor model that a covariance is drawn towards counts for this many respondents for each question.
 TARGET_WEIGHT = 3
 LEAST_UNIQUE, LEAST_VARIANCE = 0.05, 0.02
-# Rows are solved together with those that have up to this many more answers.
-BAND = 4
+# Rows are solved together with those that have up to this many more answers. For few rows, the number of
+# bands costs more than their padding.
+BAND, WIDE_BAND, FEW_ROWS = 4, 12, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,8 @@ class Conditioned:
         seen = self.seen
         counts = seen.sum(axis=1)
         of_unseen = 2 * counts > seen.shape[1]
-        widths = -(-np.where(of_unseen, seen.shape[1] - counts, counts) // BAND)
+        band = WIDE_BAND if len(seen) < FEW_ROWS else BAND
+        widths = -(-np.where(of_unseen, seen.shape[1] - counts, counts) // band)
         keys = 2 * widths + of_unseen
         return [self._band(np.flatnonzero(keys == key), bool(key % 2)) for key in np.unique(keys)]
 

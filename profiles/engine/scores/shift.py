@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy.linalg import lu_factor, lu_solve
 
 from ..core.arrays import Floats, Ints
 from .normal import Conditioned, Normal
@@ -35,25 +36,28 @@ def estimate_shift(conditioned: Conditioned, answers: Ints, subscales: Subscales
     directions = _directions(normal, subscales) * quarters
     common = OF_A_SUBSCALE**2 * directions.T @ directions + OF_AGREEING**2 * np.outer(quarters, quarters)
 
-    def posterior(shared: Floats, own: Floats) -> tuple[Shift, float]:
-        """With the log of the evidence, but for a constant."""
-        prior = shared + np.diag(own)
-        system = np.eye(len(prior)) + prior @ information
-        covariance = np.linalg.solve(system, prior)
-        return Shift(covariance @ pull, covariance), (pull @ covariance @ pull - np.linalg.slogdet(system)[1]) / 2
+    identity = np.eye(len(pull))
+
+    def log_evidence(prior: Floats) -> float:
+        """But for a constant."""
+        factors = lu_factor(identity + information @ prior, check_finite=False)
+        fit = pull @ prior @ lu_solve(factors, pull, check_finite=False)
+        return float(fit - np.log(np.abs(factors[0].diagonal())).sum()) / 2
 
     priors = [
         (common + share * normal.covariance, (deviation * quarters) ** 2)
         for deviation, share in product(OF_A_QUESTION, OF_THE_COVARIANCE)
     ]
-    shared, usual = max(priors, key=lambda prior: posterior(*prior)[1])
-    own = usual
+    shared, usual = max(priors, key=lambda prior: log_evidence(prior[0] + np.diag(prior[1])))
+    own, known = usual, np.column_stack([information, pull])
     for _ in range(REWEIGHTINGS):
-        shift = posterior(shared, own)[0]
-        strayed = own * (pull - information @ shift.mean)
-        doubt = own - own**2 * (information - information @ shift.covariance @ information).diagonal()
+        # What is left of the information and of the pull once the shift has been estimated.
+        left = np.linalg.solve(identity + information @ (shared + np.diag(own)), known)
+        strayed, doubt = own * left[:, -1], own - own**2 * left.diagonal()
         own = (TAILS * usual + strayed**2 + doubt) / TAILS
-    return posterior(shared, own)[0]
+    prior = shared + np.diag(own)
+    covariance = np.linalg.solve(identity + prior @ information, prior)
+    return Shift(covariance @ pull, covariance)
 
 
 def _directions(normal: Normal, subscales: Subscales) -> Floats:
