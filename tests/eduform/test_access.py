@@ -47,7 +47,7 @@ RULES = [
     ("lti_keys", "get", [], ANYONE),
     *((name, "post", [], ONLY_AN_LMS) for name in ("lti_login", "lti_launch", "lti_frame")),
     ("lti_register", "get", ["unknown"], ONLY_AN_LMS),
-    ("connect_instructor", "post", ["unknown"], (400, 400, 400, 400, SIGN_IN)),
+    ("connect_instructor", "post", ["unknown"], (400, 400, 400, 400, 400, SIGN_IN)),
     ("list_connections", "get", [], TEACHERS),
     *((name, "get", [], ADMINISTRATORS) for name in ("list_platforms", "add_platform")),
     *((name, "post", [], ADMINISTRATORS) for name in ("make_registration_link", "change_tool_keys")),
