@@ -5,7 +5,7 @@ or the whole quiz, whatever their ability, and a share may have lost it. The pos
 normal around its mode.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from ..core.arrays import Floats, Ints, Mask
 from ..scores.figures import Means, summarise_columns
+from .climbing import climb
 from .irt import ABILITIES, Irt, ability_posterior
 
 # The prior's deviations: of the class's ability; in log odds, of a skill and of a question; and of such a share.
@@ -22,7 +23,7 @@ OF_ABILITY, OF_A_SKILL, OF_A_QUESTION, OF_A_SHARE = 1.0, 1.0, 0.8, 0.3
 OF_AN_UNLEARNT = 2.5
 # One ability is only roughly a class's own structure, so the errors' deviations are widened by this much.
 ALLOWANCE = 1.25
-STEPS, MOST_ROWS = 20, 1000
+MOST_ROWS = 1000
 
 
 def share_right(expected: Floats, members: Mask | Floats) -> Floats:
@@ -59,21 +60,31 @@ class ShiftedIrt:
         terms = weights @ (slopes / table) * (marks == 1) - weights @ (slopes / (1 - table)) * (marks == 0)
         return (terms @ self.design.reshape(3, marks.shape[1], -1)).sum(axis=0)
 
-    def gradient_and_information(self, marks: Ints) -> tuple[Floats, Floats]:
-        """The information is what known abilities would give, less what goes on finding them out."""
+    def likelihood_and_gradient(self, marks: Ints) -> tuple[float, Floats]:
+        """The log-likelihood, but for a constant."""
+        table, slopes = self.curves
+        right, wrong = (marks == 1).astype(float), (marks == 0).astype(float)
+        logs = right @ np.log(table).T + wrong @ np.log1p(-table).T - ABILITIES**2 / 2
+        highest = logs.max(axis=1, keepdims=True)
+        weights = np.exp(logs - highest)
+        totals = weights.sum(axis=1, keepdims=True)
+        posterior = (weights / totals).T
+        by_term = (slopes * (posterior @ right / table - posterior @ wrong / (1 - table))).sum(axis=1)
+        return float((highest + np.log(totals)).sum()), by_term.ravel() @ self.design
+
+    def information(self, marks: Ints) -> Floats:
+        """It is what known abilities would give, less what goes on finding them out."""
         (table, slopes), (posterior, moves) = self.curves, self.abilities(marks)
-        right, wrong = posterior.T @ (marks == 1), posterior.T @ (marks == 0)
-        blocks = np.einsum("kaj,laj->jkl", (right + wrong) / (table * (1 - table)) * slopes, slopes)
+        blocks = np.einsum("kaj,laj->jkl", posterior.T @ (marks >= 0) / (table * (1 - table)) * slopes, slopes)
         by_question = self.design.reshape(3, marks.shape[1], -1).swapaxes(0, 1)
         known = self.design.T @ (blocks @ by_question).swapaxes(0, 1).reshape(self.design.shape)
         spent = self.pulls(marks, moves)
         strengths, axes = np.linalg.eigh(known - spent.T @ spent)
-        gradient = (slopes * (right / table - wrong / (1 - table))).sum(axis=1).ravel() @ self.design
-        return gradient, axes * np.maximum(strengths, 0) @ axes.T
+        return axes * np.maximum(strengths, 0) @ axes.T
 
 
 def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
-    """With the parameters' covariance. These are Newton steps that keep the shares from falling below zero.
+    """With the parameters' covariance. The shares are kept from falling below zero.
     The marks may have more questions than the model, at their end. Those are learnt from the class alone."""
     count, sets = marks.shape[1], np.vstack([skills, np.ones(marks.shape[1])])
     unlearnt = (0, count - len(irt.intercept))
@@ -83,16 +94,18 @@ def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
     of_shifts += OF_A_SKILL**2 * sets[:-1].T @ sets[:-1]
     precision = np.linalg.inv(block_diag(of_shifts, OF_A_SHARE**2 * np.eye(2 * len(sets))))
     least = np.where(np.arange(len(precision)) < count, -np.inf, 0)
-    model = ShiftedIrt(irt, block_diag(np.eye(count), sets.T, sets.T), np.zeros(len(precision)))
-    for _ in range(STEPS):
-        gradient, information = model.gradient_and_information(marks)
-        gradient, curvature = gradient - precision @ model.parameters, information + precision
-        is_free, step = (model.parameters > least) | (gradient > 0), np.zeros(len(gradient))
-        step[is_free] = np.linalg.solve(curvature[np.ix_(is_free, is_free)], gradient[is_free])
-        model = replace(model, parameters=np.maximum(model.parameters + step / max(1, np.abs(step).max()), least))
-        if np.abs(step).max() < 0.01:
-            break
-    return model, np.linalg.inv(curvature)
+    design = block_diag(np.eye(count), sets.T, sets.T)
+
+    def measure(parameters: Floats) -> tuple[float, Floats]:
+        likelihood, gradient = ShiftedIrt(irt, design, parameters).likelihood_and_gradient(marks)
+        pull = precision @ parameters
+        return likelihood - float(pull @ parameters) / 2, gradient - pull
+
+    def curvature_at(parameters: Floats) -> Floats:
+        return ShiftedIrt(irt, design, parameters).information(marks) + precision
+
+    mode = climb(measure, curvature_at, least)
+    return ShiftedIrt(irt, design, mode), np.linalg.inv(curvature_at(mode))
 
 
 class ClassMarks:

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import Bounds, minimize
 
 from profiles.engine.core.replay import replay
+from profiles.engine.quiz import shift
 from profiles.engine.quiz.irt import ABILITIES
 from profiles.engine.quiz.shift import shift_irt
 from tests.factories import ladder_marks, small_quiz
@@ -35,7 +37,28 @@ def test_the_gradient_is_that_of_the_likelihood():
         return np.log(each @ np.exp(-(ABILITIES**2) / 2)).sum()
 
     numeric = [(likelihood(step) - likelihood(-step)) / 2e-6 for step in 1e-6 * np.eye(len(model.parameters))]
-    assert model.gradient_and_information(marks)[0] == pytest.approx(numeric, abs=1e-4)
+    assert model.likelihood_and_gradient(marks)[1] == pytest.approx(numeric, abs=1e-4)
+
+
+@pytest.mark.parametrize("noise", [0, 0.15, 0.3])
+def test_the_mode_is_found_also_for_a_class_that_is_unlike_the_model(monkeypatch, noise):
+    quiz, rng = small_quiz(), np.random.default_rng(3)
+    marks = ladder_marks(300, rng) ^ (rng.random((300, 16)) < noise)
+    classes = replay(quiz.predictor(), quiz.rule, marks, seed=0).answers.reshape(3, 100, 16)
+
+    def find_chances():
+        return np.array([quiz.class_marks(each).expected for each in classes])
+
+    def climb_slowly(measure, _curvature_at, least):
+        def descend(place):
+            height, gradient = measure(place)
+            return -height, -gradient
+
+        return minimize(descend, np.zeros(len(least)), jac=True, bounds=Bounds(least), tol=1e-12).x
+
+    found = find_chances()
+    monkeypatch.setattr(shift, "climb", climb_slowly)
+    assert found == pytest.approx(find_chances(), abs=0.01)
 
 
 def test_everyone_gets_a_question_of_each_skill_and_the_stated_length_allows_for_it():
