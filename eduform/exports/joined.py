@@ -29,7 +29,7 @@ PERSON = {
 }
 NAMING = ("name", "student_id")
 # The wide table's columns that name someone, or are only for samples; and those that this table has from elsewhere.
-NOT_REPEATED = frozenset({"name", "row", "key", "student_id", "participant", "pseudonym", "group"})
+NOT_REPEATED = frozenset({"name", "row", "key", "student_id", "participant", "group"})
 
 
 class JoinedRound:
@@ -45,7 +45,12 @@ class JoinedRound:
         }
         self.wide = wide_table(Export(round_, progress), labels=labels)
         codes = round_.definition.by_code
-        self.kept = [each for each in self.wide.columns if each.name not in NOT_REPEATED or each.name in codes]
+        # Where a question has the code of one of them, that column begins with `row__`.
+        self.kept = [
+            each
+            for each in self.wide.columns
+            if each.name in codes or each.name.removeprefix("row__") not in NOT_REPEATED
+        ]
 
     @property
     def columns(self) -> list[ExportColumn]:

@@ -220,6 +220,14 @@ def test_with_pseudonyms_it_names_nobody(owner, year):
     }
 
 
+def test_a_question_whose_code_is_student_id_does_not_bring_the_real_ones_back(owner):
+    questionnaire = factories.with_questions(owner.user, Question("student_id", "Do you know your id?", OPTIONS))
+    add_groups(questionnaire, A=1)
+    record_rows(open_for_roster(questionnaire), [[2]])
+    [row] = joined(owner, questionnaire, "?pseudonyms")
+    assert row["r1__student_id"] == "3" and "A1" not in row.values()
+
+
 def test_the_worker_builds_a_large_one_within_the_scope(django_user_model, owner, year, monkeypatch, tmp_path):
     address = f"{year.get_absolute_url()}change/joined"
     (tmp_path / "a.sav").write_bytes(b"".join(owner.get(f"{address}.sav").streaming_content))
