@@ -78,7 +78,6 @@ urlpatterns = [
     path("rounds/<int:pk>/codes/", seat_views.print_codes, name="print_codes"),
     path("rounds/<int:pk>/class-list/<int:seat>/remove/", seat_views.remove_seat, name="remove_seat"),
     path("rounds/<int:pk>/groups/", group_views.list_round_groups, name="list_round_groups"),
-    path("rounds/<int:pk>/groups/<int:group>/projector/", group_views.project_group, name="project_group"),
     path("rounds/<int:pk>/groups/<int:group>/qr.svg", group_views.draw_group_code, name="draw_group_code"),
     path("questionnaires/<int:pk>/groups/", group_views.list_groups, name="list_groups"),
     path("groups/<int:pk>/", group_views.rename_group, name="rename_group"),

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from ..access import list_rounds, of_own_groups
-from ..models import Attempt, Round, Seat
+from ..models import Attempt, Participant, Round, Seat
 from .filtering import attempts_in_view, is_narrowed
 
 TALLIES = {"begun": Count("pk", filter=Q(revision__gt=0)), "finished": Count("finished_at")}
@@ -27,6 +27,8 @@ def count_attempts(round_: Round) -> Counts:
     counts = attempts_in_view(round_).aggregate(**TALLIES)
     if round_.uses_codes:
         expected: int | None = round_.seats_in_scope.filter(round_.group_filter.of_group()).count()
+    elif not round_.has_class_list and (group := round_.group_filter.only):
+        expected = Participant.objects.on_roster().filter(group=group).count()
     else:
         expected = None if is_narrowed(round_) else round_.group_size
     return Counts(counts["finished"], counts["begun"] - counts["finished"], expected)

@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest
 
 from ..access import get_round
 from ..anonymity import released
-from ..models import Access, Round
+from ..models import Round
 from ..models.attempts import AttemptQuerySet
 from ..models.scopes import GroupFilter
 from ..schema.names import name_order
@@ -41,9 +41,7 @@ def attempts_in_view(round_: Round) -> AttemptQuerySet:
 
 def link_in_view(request: HttpRequest, round_: Round) -> Link | None:
     """The one by which students come into the groups in view. None if each of those has its own."""
-    link = student_link(request, round_)
-    if round_.access != Access.LINK or not is_narrowed(round_):
-        return link
-    if (group := round_.group_filter.only) is None:
-        return None
-    return Link(link.address.removesuffix(round_.student_path) + round_.group_path(group))
+    if round_.has_class_list or not is_narrowed(round_):
+        return student_link(request, round_)
+    group = round_.group_filter.only
+    return student_link(request, round_, group) if group else None

@@ -17,10 +17,6 @@ class GroupProgress:
     expected: int  # 0 where it is not known
 
     @property
-    def unfinished(self) -> int:
-        return self.started - self.finished
-
-    @property
     def response_rate(self) -> float | None:
         return self.finished / self.expected if self.expected else None
 

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -89,19 +89,6 @@ def list_round_groups(request: HttpRequest, pk: int) -> HttpResponse:
         "has_small": not round_.named and any(each.is_small for each in counted),
     }
     return render_round(request, round_, "running/groups.html", **context)
-
-
-@require_safe
-def project_group(request: HttpRequest, pk: int, group: int) -> HttpResponse:
-    round_ = get_round(request, pk)
-    counts = next((each for each in count_groups(round_) if each.group and each.group.pk == group), None)
-    if counts is None:
-        raise Http404
-    context: dict[str, object] = {"round": round_, "group": counts.group, "counts": counts}
-    if "HX-Request" in request.headers:
-        return render(request, "running/projector.html#live", context)
-    context["link"] = student_link(request, round_, None if round_.has_class_list else counts.group)
-    return render(request, "running/projector.html", context)
 
 
 @require_safe

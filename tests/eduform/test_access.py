@@ -120,7 +120,7 @@ RULES = [
     *(("show_seat_mail", method, ["mailed round", "mailed seat"], EDITORS) for method in ("get", "post")),
     ("remove_seat", "post", ["seat's round", "seat"], EDITORS),
     *((name, "get", ["round"], READERS) for name in ("list_round_groups", "download_group_links")),
-    *((name, "get", ["round", "round's group"], READERS) for name in ("project_group", "draw_group_code")),
+    ("draw_group_code", "get", ["round", "round's group"], READERS),
     *((name, "get", ["questionnaire"], READERS) for name in ("show_roster", "list_groups")),
     *((name, "post", ["questionnaire"], EDITORS) for name in ("list_groups", "import_roster", "merge_namesakes")),
     ("add_participant", "post", ["questionnaire"], EDITORS),

@@ -167,6 +167,13 @@ def test_their_students_get_the_groups_link(school, teacher):
     assert "Each group has its own link" in page.text and school.anonymous.slug not in page.html
 
 
+def test_only_the_rounds_own_link_is_said_to_lead_to_no_group(owner, school, teacher):
+    school.anonymous.groups.add(school.mine, school.theirs)
+    address = school.anonymous.get_absolute_url()
+    pages = read(owner, address), read(owner, f"{address}?group={school.mine.pk}"), read(teacher, address)
+    assert [page.text.count("in no group") for page in pages] == [1, 0, 0]
+
+
 def test_they_are_told_why_anonymous_answers_are_missing(school, teacher):
     round_, address = school.anonymous, school.anonymous.get_absolute_url()
     courses.add_students(round_, school.mine, 3)

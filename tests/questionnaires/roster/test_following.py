@@ -5,7 +5,7 @@ import pytest
 from questionnaires.models import Attempt, Participant, Round
 from tests.roster import seated
 from tests.school import arrive
-from tests.student import Student
+from tests.student import Page, Student
 
 
 def test_seats_follow_the_roster_in_the_chosen_groups(school):
@@ -137,7 +137,9 @@ def test_each_group_has_a_link_and_counts(school):
     text = school.get("list_round_groups", round_.pk).text
     assert "Art Fewer than five 1 started · 1 finished of 2 · 50%" in text
     assert ("In no group 1 started" in text, round_.group_path(chess) in text) == (True, True)
-    projector = school.get("project_group", round_.pk, art.pk).text
+    address = f"/rounds/{round_.pk}/projector/?group={art.pk}"
+    assert address in school.get("list_round_groups", round_.pk).html
+    projector = Page(school.client.get(address), address).text
     assert (art.slug in projector, "Response rate 50% Finished 1 of 2" in projector) == (True, True)
     assert f"'=Chess,http://testserver{round_.group_path(chess)}" in school.get("download_group_links", round_.pk).html
 

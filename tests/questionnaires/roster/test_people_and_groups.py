@@ -94,7 +94,8 @@ def test_a_course_teacher_sees_only_their_own_and_changes_nothing(school, django
         (True, False, False)
     ] * 6
     assert "013" not in teacher.get("show_roster", q="cy").text + teacher.get("show_roster", group=maths.pk).text
-    assert {teacher.get(name, round_.pk, maths.pk).status for name in ("project_group", "draw_group_code")} == {404}
+    assert teacher.get("draw_group_code", round_.pk, maths.pk).status == 404
+    assert teacher.client.get(f"/rounds/{round_.pk}/projector/?group={maths.pk}").status_code == 404
 
     refused = [teacher.get(name) for name in ("import_roster", "add_participant", "merge_namesakes")]
     refused += [teacher.get(f"{verb}_participant", ada.pk) for verb in ("correct", "remove", "merge")]
