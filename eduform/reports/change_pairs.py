@@ -5,18 +5,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from profiles.engine.core.arrays import Ints
-from questionnaires.models import Access, Questionnaire, Round
+from questionnaires.models import Access, Attempt, Questionnaire, Round
 from questionnaires.schema.definition import Definition, Part, Question
 
 from .respondents import Respondents, load_respondents
 
 
 def rounds_to_follow(questionnaire: Questionnaire) -> QuerySet[Round]:
-    """The named ones with a class list, within the scope, from the oldest."""
-    return questionnaire.rounds_in_scope.filter(named=True).exclude(access=Access.LINK).order_by("pk")
+    """The named ones that know participants, within the scope, from the oldest. With an open link, those are the
+    students whom an LMS has sent."""
+    known = Attempt.objects.filter(questionnaire.scope.of_groups(), round=OuterRef("pk")).exclude(participant=None)
+    return questionnaire.rounds_in_scope.filter(~Q(access=Access.LINK) | Exists(known), named=True).order_by("pk")
 
 
 class Finisher(NamedTuple):
@@ -44,6 +46,11 @@ class Wave:
             for pk, participant, group in found.values_list("pk", "participant", "group")
             if pk in rows
         }
+
+    @property
+    def typed(self) -> int:
+        """How many typed their names, and so are nobody on the roster."""
+        return 0 if self.round.has_class_list else len(self.respondents) - len(self.finishers)
 
     def rows_of(self, participants: list[int]) -> Ints:
         return np.array([self.finishers[each].row for each in participants], dtype=int)

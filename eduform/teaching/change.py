@@ -73,7 +73,7 @@ def show_change(request: HttpRequest, pk: int) -> HttpResponse:
         "group": group,
     }
     if before and after:
-        if obstacle := _find_obstacle(before, after):
+        if obstacle := _find_obstacle(before, after, rounds):
             context["obstacle"] = obstacle
         else:
             pairing = pair_rounds(Wave(before), Wave(after), group.pk if group else None)
@@ -105,11 +105,11 @@ def _choose_rounds(request: HttpRequest, rounds: list[Round], others: list[Round
     return (partner, chosen) if partner.pk < chosen.pk else (chosen, partner)
 
 
-def _find_obstacle(before: Round, after: Round) -> str:
+def _find_obstacle(before: Round, after: Round, followed: list[Round]) -> str:
     for each in (before, after):
         if not each.named:
             return _("“%s” is anonymous, so nobody can be followed into or out of it. Use its Compare tab.") % each.name
-        if not each.has_class_list:
+        if each not in followed:
             return _("In “%s”, students typed their names, and nobody is paired by name.") % each.name
     if before == after:
         return _("Choose two different rounds.")

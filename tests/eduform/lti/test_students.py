@@ -185,3 +185,14 @@ def test_the_token_does_not_follow_a_next_page_to_another_server(lms, new_lms, o
     Visitor(lms, TEACHER, activity)
     assert "on another server" in fetch(owner, round_)
     assert (other.requests, roster()) == ([], [])
+
+
+def test_those_who_came_from_a_course_are_followed_through_rounds_with_an_open_link(lms, owner, questionnaire):
+    for name in ("Autumn", "Spring"):
+        round_ = factories.open_round(questionnaire, name=name)
+        answer(lms, ADA, pick(lms, owner, round_))
+    Student(round_, name=ADA.name).finish("1")
+    address = f"{questionnaire.get_absolute_url()}change/"
+    text = Page(owner.get(address), address).text
+    assert "1 student finished both “Autumn” and “Spring”" in text and "first round and 1 of the second" in text
+    assert b"".join(owner.get(f"{address}joined.csv").streaming_content).count(ADA.name.encode()) == 1
