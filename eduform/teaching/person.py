@@ -16,6 +16,7 @@ from questionnaires.access import get_questionnaire, may_admit, may_edit
 from questionnaires.confirming import is_confirmed
 from questionnaires.models import Attempt, Participant, Seat
 from questionnaires.participants.erasure import erase_person, find_sample_rows
+from questionnaires.participants.roster import visible_people
 from questionnaires.schema.definition import merge_definitions
 
 from ..exports.personal import describe_person
@@ -51,8 +52,7 @@ def _get_person(request: HttpRequest, pk: int) -> SeenPerson:
     rows: list[Seat | Attempt] = [*seen.seats, *seen.attempts]
     for row in rows:
         row.round = rounds[row.round_id]  # with the scope
-    is_theirs = scope.rounds is None and (scope.groups is None or participant.group_id in scope.groups)
-    if not (rows or is_theirs):
+    if not (rows or visible_people(questionnaire).filter(pk=pk).exists()):
         raise Http404
     return seen
 
