@@ -14,7 +14,9 @@ from django.views.decorators.http import require_safe
 from questionnaires.access import get_questionnaire
 from questionnaires.authoring.views import render_questionnaire
 from questionnaires.models import Attempt, Group, Questionnaire, Round
+from questionnaires.participants.groups import visible_groups
 from questionnaires.schema.definition import Definition
+from questionnaires.schema.names import name_order
 
 from ..reports.change import ChangeRow, PartChange, measure_change, parts_only_in
 from ..reports.change_moves import Mover
@@ -60,7 +62,7 @@ def show_change(request: HttpRequest, pk: int) -> HttpResponse:
     finished = Attempt.objects.finished().filter(questionnaire.scope.of_groups(), round=OuterRef("pk"))
     rounds: list[Round] = list(rounds_to_follow(questionnaire).annotate(has_results=Exists(finished)))
     others = list(questionnaire.rounds_in_scope.exclude(pk__in=[each.pk for each in rounds]))
-    groups = list(questionnaire.groups_in_scope)
+    groups = sorted(visible_groups(questionnaire), key=lambda each: name_order(each.name))
     before, after = _choose_rounds(request, rounds, others)
     group = _find(request, "group", groups)
     context: dict[str, object] = {

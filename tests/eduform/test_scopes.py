@@ -7,6 +7,7 @@ import pytest
 
 from eduform.exports import formats
 from eduform.exports.tables import TABLES
+from eduform.lti.models import Course, GradeDelivery, Passback, Platform
 from questionnaires.models import Access, Attempt, Questionnaire, Role, Seat
 from tests import courses, factories
 from tests.crawling import follow_links, read_reply, send, type_addresses, with_queries
@@ -23,7 +24,7 @@ def school(owner):
     questionnaire = courses.make_questionnaire(owner.user)
     questionnaire.samples.update(name=f"{THEIRS}.csv")
     mine, theirs = (questionnaire.groups.create(name=name) for name in ("Mine", THEIRS))
-    return SimpleNamespace(
+    school = SimpleNamespace(
         questionnaire=questionnaire,
         mine=mine,
         theirs=theirs,
@@ -31,11 +32,13 @@ def school(owner):
         anonymous=factories.open_round(questionnaire, name="Feedback", named=False, group_size=4321),
         hidden=factories.open_round(questionnaire, name=f"{THEIRS} round", access=Access.CODES),
     )
+    school.shared = [school.named, school.anonymous]
+    return school
 
 
 def fill(school, *, shares_rounds):
     """Those whom the colleague may not see are in their rounds too, or only in another."""
-    for round_ in (school.named, school.anonymous):
+    for round_ in school.shared:
         courses.add_students(round_, school.mine, 6, choice="1")
     add_others(school, 7, shares_rounds=shares_rounds)
     factories.seal(school.anonymous)
@@ -44,8 +47,28 @@ def fill(school, *, shares_rounds):
 
 
 def add_others(school, number, *, shares_rounds, choice="3"):
-    for round_ in (school.hidden, *([school.named, school.anonymous] if shares_rounds else [])):
-        courses.add_students(round_, school.theirs, number, choice=choice, in_full=choice == "2")
+    for round_ in (school.hidden, *(school.shared if shares_rounds else [])):
+        courses.add_students(round_, school.theirs, number, choice=choice, in_full=choice == "2", language="de")
+
+
+def add_mail_and_grades():
+    """Every seat that has none gets a letter and a grade, which have both failed."""
+    platform, _is_new = Platform.objects.get_or_create(name="Moodle")
+    for seat in Seat.objects.filter(letters=None).select_related("round", "group", "participant"):
+        person, reason = seat.participant, f"No {seat.participant.name} here"
+        mailing = seat.round.mailings.create(wording={"words": f"Dear {seat.group}"})
+        seat.letters.create(mailing=mailing, address=person.email, state="failed", reason=reason)
+        course, _is_new = Course.objects.get_or_create(platform=platform, context=seat.group_id, title=seat.group.name)
+        link, _is_new = course.links.get_or_create(round=seat.round, group=seat.group, passback=Passback.MARKS)
+        learner, _is_new = person.learners.get_or_create(
+            platform=platform, questionnaire=person.questionnaire, subject=person.name
+        )
+        GradeDelivery.objects.create(
+            line_item=link.line_items.get_or_create()[0],
+            enrolment=link.enrolments.create(seat=seat, learner=learner),
+            seat=seat,
+            error=reason,
+        )
 
 
 def list_secrets(school):
@@ -58,7 +81,8 @@ def list_secrets(school):
 
 def type_all(school):
     questionnaire, others = school.questionnaire, Attempt.objects.filter(group=school.theirs)
-    seat = Seat.objects.filter(group=school.theirs, used=True).last()
+    seat = Seat.objects.filter(group=school.theirs, used=True, round__in=[school.named, school.hidden]).last()
+    seats = [seat, Seat.objects.get(group=school.theirs, used=False)]
     ids = {
         "questionnaires": [questionnaire.pk],
         "rounds": [school.named.pk, school.anonymous.pk, school.hidden.pk],
@@ -66,11 +90,17 @@ def type_all(school):
         "fits": [questionnaire.fits.get().pk],
         "models": [questionnaire.stored_models.get().pk],
         "downloads": [1],
-        None: sorted({school.theirs.pk, seat.pk, seat.participant_id}),
+        "groups": [school.theirs.pk],
+        **dict.fromkeys(["class-list", "people"], [each.pk for each in seats]),
+        **dict.fromkeys(["participants", "roster"], sorted({each.participant_id for each in seats})),
+        "share": [questionnaire.shares.get().pk],
+        "lms": [Platform.objects.get().pk],
+        None: [1],
     }
     attempts = [others.filter(round=seat.round).first().pk]
     words = {
-        "kind": ["rounds", "samples", "questionnaires"],
+        "kind": ["rounds", "samples", "questionnaires", "reminders"],
+        "language": ["de"],
         "table": list(TABLES),
         "suffix": ["csv"],
         "code": ["why", "year"],
@@ -88,8 +118,14 @@ def is_beside_whole(reply):
 @pytest.mark.parametrize("limit", ["groups", "rounds"])
 def test_no_url_shows_or_depends_on_anyone_elses_students(django_user_model, owner, school, role, limit):
     shares_rounds = limit == "groups"
+    spring = factories.open_round(school.questionnaire, name="Spring", access=Access.CODES)
+    school.shared.append(spring)
     fill(school, shares_rounds=shares_rounds)
-    given = [school.mine] if shares_rounds else [school.named, school.anonymous]
+    school.named.seats.create(
+        participant=school.questionnaire.participants.create(name="Mine late", group=school.mine), group=school.mine
+    )
+    add_mail_and_grades()
+    given = [school.mine] if shares_rounds else school.shared
     client = add_course_teacher(django_user_model, school.questionnaire, role=role, **{limit: given})
     assert THEIRS in owner.get(school.hidden.get_absolute_url()).text  # It also makes the release, once.
     owner.get(school.anonymous.get_absolute_url())
@@ -98,6 +134,10 @@ def test_no_url_shows_or_depends_on_anyone_elses_students(django_user_model, own
     assert {address: reply.status for address, reply in replies.items() if reply.status >= 400} == {}
     everything = "".join(reply.text for reply in replies.values())
     assert all(own in everything for own in ("Mine1 Name", "Mine1-id", "Mine1 wrote", "Mine1 commented", "Supple"))
+    assert "6 students finished both" in everything and ("No Mine1 Name here" in everything) == (role == Role.EDITOR)
+    for person in school.questionnaire.participants.filter(name__in=["Mine1 Name", "Mine late"]):
+        replies |= {each: send(client, each) for each in (f"/participants/{person.pk}/{end}" for end in ("", "data/"))}
+    assert {address: reply.status for address, reply in replies.items() if reply.status >= 400} == {}
 
     typed = type_all(school)
     replies |= {address: send(client, address) for address in typed if address not in replies}
@@ -105,11 +145,16 @@ def test_no_url_shows_or_depends_on_anyone_elses_students(django_user_model, own
     comparisons = [f"by={school.hidden.pk}", f"by=sample:{school.questionnaire.samples.get().pk}", "by=each:group"]
     by_hand = with_queries(opened, [f"group={school.theirs.pk}&models&round={school.hidden.pk}"])
     by_hand += with_queries([each for each in opened if each.endswith("/compare/")], comparisons)
+    pairs = [f"before={school.hidden.pk}&after={spring.pk}", f"after={school.hidden.pk}"]
+    by_hand += with_queries([each for each in opened if each.endswith("/change/")], pairs)
+    lists = [each for each in opened if each.endswith(("/roster/", "/class-list/", "/mail/", "/students/"))]
+    by_hand += with_queries(lists, ["q=ebra"])
     replies |= {address: send(client, address) for address in by_hand}
     assert max(reply.status for reply in replies.values()) < 500
 
-    seat = Seat.objects.filter(group=school.theirs, used=True).last()
+    seat = Seat.objects.filter(group=school.theirs, used=True, round__in=[school.named, school.hidden]).last()
     data = {"attempt": seat.participant.attempts.get(round=seat.round).pk, "reissue": seat.pk, "start": ""}
+    data |= {"disconnect": seat.enrolments.get().link_id, "replace": ""}
     posted = {f"POST {each}": send(client, each, data) for each in typed if replies[each].status in (200, 405)}
     secrets = re.compile("|".join(list_secrets(school)), re.IGNORECASE)
     sizes = re.compile(r"[ >](317|4321)[ <]" if shares_rounds else "[ >]317[ <]")  # the sample's, and a whole round's
@@ -118,6 +163,7 @@ def test_no_url_shows_or_depends_on_anyone_elses_students(django_user_model, own
     assert {address: found[0] for address, found in leaks.items() if found} == {}
 
     add_others(school, 11, shares_rounds=shares_rounds, choice="2")
+    add_mail_and_grades()
     courses.add_earlier(school.questionnaire, rows=slice(40))
     courses.add_students(factories.open_round(school.questionnaire, name="Another"), school.theirs, 1)
     owner.get(school.anonymous.get_absolute_url())
