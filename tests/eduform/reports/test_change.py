@@ -83,6 +83,8 @@ def test_a_group_has_whoever_was_in_it_in_either_round(owner, year):
 
 def test_a_round_links_to_its_change_and_the_order_can_be_turned(owner, year):
     assert f"change/?after={year.autumn.pk}" in read(owner, year.autumn.get_absolute_url()).html
+    query = f"group={year.by_name['A'].pk}"
+    assert f"?after={year.autumn.pk}&amp;{query}" in read(owner, f"{year.autumn.get_absolute_url()}?{query}").html
     assert "Joy rose" in change(owner, year, f"?after={year.autumn.pk}").text
     assert "Joy fell" in change(owner, year, f"?before={year.spring.pk}&after={year.autumn.pk}").text
     assert "two different rounds" in change(owner, year, f"?before={year.spring.pk}&after={year.spring.pk}").text
