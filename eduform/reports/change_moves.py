@@ -37,8 +37,9 @@ class ProfileMoves:
 
     @property
     def movers(self) -> list[Mover]:
-        """Those who more probably moved than not, the surest first, each with their likeliest move."""
-        if self.estimated is None:
+        """Those who more probably moved than not, the surest first, each with their likeliest move. Nobody is
+        named where it is not clear that anyone moved: their probabilities rest on a share that may be zero."""
+        if self.estimated is None or self.estimated.least == 0:
             return []
         names, chances = self.stored.names, self.estimated.chances_of_moving
         elsewhere = self.estimated.chances * (1 - np.eye(len(names)))

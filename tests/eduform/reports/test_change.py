@@ -1,6 +1,7 @@
 import csv
 import io
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -12,7 +13,9 @@ from scipy import stats
 from eduform.exports import formats
 from eduform.exports.building import build_task
 from eduform.exports.joined import PERSON
+from eduform.reports.change_moves import ProfileMoves
 from profiles.engine import api
+from profiles.engine.mixture.moves import Moves
 from questionnaires.models import Download, Questionnaire, Role
 from questionnaires.schema.definition import Question
 from questionnaires.schema.upgrades import write_definition
@@ -185,6 +188,13 @@ def test_short_forms_of_two_models_are_judged_by_one_and_the_movers_are_named(te
     )
     assert "Beyond its uncertainty" in mover and "Probability of a move: 9" in mover
     assert "Beyond its uncertainty" not in stayer and "within its uncertainty" in stayer
+
+
+def test_nobody_is_named_as_a_mover_unless_it_is_clear_that_someone_moved():
+    chances = np.array([[[0.4, 0.6], [0, 0]]])
+    stored, shares = SimpleNamespace(names=["Oak", "Reed"]), chances[0]
+    found = (ProfileMoves(stored, False, [7], Moves(shares, chances, least, 1)).movers for least in (0, 0.01))
+    assert list(found) == [[], [(7, 0.6, "Oak", "Reed")]]
 
 
 def test_a_students_page_leads_to_their_rounds_and_many_rounds_are_paged(owner, year):
