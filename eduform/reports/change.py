@@ -13,7 +13,7 @@ from questionnaires.filters import wording
 from questionnaires.schema.definition import Definition, Part
 
 from .change_moves import ProfileMoves, follow_profiles
-from .change_pairs import Pairing, find_counterpart, is_asked_alike, is_marked_alike
+from .change_pairs import Pairing, find_counterpart, is_asked_alike, is_marked_alike, is_scored_alike
 from .respondents import PartAnswers
 
 STAYED, DROPPED = 0, 1
@@ -77,6 +77,7 @@ class PartChange:
     dropouts: list[DropoutRow] = field(default_factory=list)
     moves: ProfileMoves | None = None
     left_out: list[str] = field(default_factory=list)
+    rescored: list[str] = field(default_factory=list)  # subscales that the first round scored otherwise
 
     @property
     def has_selected(self) -> bool:
@@ -130,6 +131,7 @@ def _measure_part(pairing: Pairing, part: Part) -> PartChange:
         dropouts=_compare_dropouts(pairing, at_first, earlier, part),
         moves=moves,
         left_out=left_out,
+        rescored=[name for name in _shared_subscales(earlier, part) if not is_scored_alike(name, earlier, part)],
     )
 
 

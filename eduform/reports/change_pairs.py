@@ -113,3 +113,9 @@ def is_asked_alike(question: Question, other: Part) -> bool:
 def is_marked_alike(question: Question, other: Part) -> bool:
     own = other.by_code.get(question.code)
     return own is not None and (own.marking, own.points) == (question.marking, question.points)
+
+
+def is_scored_alike(subscale: str, one: Part, other: Part) -> bool:
+    """From the same questions, with the same reversals."""
+    first, second = ({(each.code, each.reversed) for each in part.subscales.get(subscale, ())} for part in (one, other))
+    return first == second

@@ -16,7 +16,7 @@ from questionnaires.schema.attempts import ScoreResult
 from questionnaires.schema.definition import Part
 
 from .change_moves import follow_profiles
-from .change_pairs import Pairing, Wave, find_counterpart, is_asked_alike, is_marked_alike, pair_rounds
+from .change_pairs import Pairing, Wave, find_counterpart, is_asked_alike, is_marked_alike, is_scored_alike, pair_rounds
 from .respondents import PartAnswers
 from .students import describe_student
 
@@ -132,8 +132,9 @@ def _note_changes(earlier: Sitting, later: Sitting) -> None:
 def _is_measured_alike(key: tuple[str, str], earlier: Part, later: Part) -> bool:
     if key[0] == "marks":
         return len(earlier.keyed) == len(later.keyed) and all(is_marked_alike(each, earlier) for each in later.keyed)
-    old, new = ({(each.code, each.reversed) for each in part.subscales[key[1]]} for part in (earlier, later))
-    return old == new and all(is_asked_alike(each, earlier) for each in later.subscales[key[1]])
+    return is_scored_alike(key[1], earlier, later) and all(
+        is_asked_alike(each, earlier) for each in later.subscales[key[1]]
+    )
 
 
 def _chance_of_moving(earlier: Sitting, later: Sitting) -> float | None:

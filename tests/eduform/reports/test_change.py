@@ -148,6 +148,16 @@ def test_of_two_versions_only_what_is_alike_is_compared(owner):
     assert "Not comparable" in read(owner, f"/participants/{questionnaire.participants.first().pk}/").text
 
 
+def test_a_subscale_that_lost_a_question_is_scored_without_it_in_both_rounds_and_says_so(owner):
+    questionnaire = factories.with_questions(owner.user, *JOY)
+    add_groups(questionnaire, A=8)
+    record_rows(open_for_roster(questionnaire), [[0, 0, 0, 2]] * 8)
+    questionnaire = publish(questionnaire, *JOY[:3])
+    record_rows(open_for_roster(questionnaire), [[1] * 3] * 8)
+    text = change(owner, questionnaire).text
+    assert "1.00 → 2.00" in text and "its own pages have other figures for: Joy." in text
+
+
 def test_marks_are_compared_on_the_questions_that_both_rounds_had(owner):
     tasks = factories.quiz_questions(12)
     questionnaire = factories.with_questions(owner.user, *tasks[:11])
