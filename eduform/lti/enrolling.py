@@ -10,9 +10,11 @@ from django.utils.crypto import salted_hmac
 from questionnaires.models import Participant, Seat
 
 from .claims import LmsUser
-from .launching import Launch
+from .launching import Launch, LaunchRefused
 from .models import Course, CourseLink, Enrolment, GradeDelivery, Learner, LineItem
 from .seating import give_seat, roster_lock
+
+PAUSED = "This activity is paused. An editor of the questionnaire can take it over on the round’s LMS tab."
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ def note_activity(link: CourseLink, activity: str, line_item_url: str) -> None:
 
 def enrol_launched(link: CourseLink, user: LmsUser) -> Seat:
     with roster_lock(link.round.questionnaire_id):
+        known = RosterMatcher(link, [user]).find_known(user)
+        if link.is_paused() and not (known and known.seats.filter(round=link.round).exists()):
+            raise LaunchRefused(PAUSED)
         [seat] = _enrol(link, [user]).seats
         link.enrolments.filter(seat=seat, has_launched=False).update(has_launched=True)
     return seat
@@ -105,6 +110,10 @@ class RosterMatcher:
         self.alike: list[Participant] = list(lowered.filter(has_id | has_exact_id | has_email))
         self.ties = set(Learner.objects.filter(participant__in=self.alike).values_list("participant", "platform"))
         self.added = 0
+
+    def find_known(self, user: LmsUser) -> Participant | None:
+        learner = self.learners.get(user.subject)
+        return learner.participant if learner else self._match(user)
 
     def find_learner(self, user: LmsUser) -> Learner:
         if user.subject not in self.learners:

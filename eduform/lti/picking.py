@@ -57,7 +57,7 @@ def find_own_group(course: Course, round_: Round) -> Group | None:
     return round_.questionnaire.groups.filter(course_links__course=course, course_links__is_own_group=True).first()
 
 
-def link_course(course: Course, round_: Round, *, group: Group | None, passback: str) -> CourseLink:
+def link_course(course: Course, round_: Round, *, group: Group | None, passback: str, keeper: User) -> CourseLink:
     """Without a group, the course's own, which is made if need be."""
     with roster_lock(round_.questionnaire_id):
         own = find_own_group(course, round_)
@@ -65,7 +65,8 @@ def link_course(course: Course, round_: Round, *, group: Group | None, passback:
         group = group or own or add_group(round_.questionnaire, course.title)
         round_.groups.add(group)
         terms = {"round": round_, "group": group, "passback": passback}
-        return course.links.get_or_create(**terms, defaults={"is_own_group": is_own})[0]
+        if_new = {"keeper": keeper, "is_own_group": is_own}
+        return course.links.update_or_create(**terms, defaults={"keeper": keeper}, create_defaults=if_new)[0]
 
 
 def write_answer(course: Course, asked: PickRequest, link: CourseLink | None, *, launch_url: str) -> str:

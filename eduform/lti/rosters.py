@@ -37,6 +37,8 @@ def _check_fetchable(link: CourseLink) -> None:
         raise InputError("The LMS has not offered this course’s roster.")
     if not link.course.platform.is_active:
         raise InputError("This LMS has been switched off here.")
+    if link.is_paused():
+        raise InputError("This course is paused, until someone takes it over on the round’s LMS tab.")
 
 
 def fetch_roster(turn: PlatformTurn, link: CourseLink) -> None:

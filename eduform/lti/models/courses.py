@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
 
 from questionnaires.codes import make_key
-from questionnaires.models import Group, Participant, Questionnaire, Round, Seat
+from questionnaires.models import Group, Participant, Questionnaire, Role, Round, Seat, Share
 
 from ..claims import LONGEST_ADDRESS, LONGEST_ID
 from .platforms import Platform
@@ -34,6 +36,19 @@ class Passback(models.TextChoices):
     NOTHING = "nothing", "Nothing"
 
 
+class CourseLinkQuerySet(models.QuerySet["CourseLink"]):
+    def kept(self) -> "CourseLinkQuerySet":
+        """Those whose keeper could still make them. The others are paused."""
+        shares = Share.objects.filter(
+            Q(limits_groups=False) | Q(groups=OuterRef("group")),
+            Q(limits_rounds=False) | Q(rounds=OuterRef("round")),
+            questionnaire=OuterRef("round__questionnaire"),
+            user=OuterRef("keeper"),
+            role=Role.EDITOR,
+        )
+        return self.filter(Q(keeper=F("round__questionnaire__owner")) | Exists(shares), keeper__is_active=True)
+
+
 class CourseLink(models.Model):
     """A round and a group that a teacher gave to one course. Its key opens nothing from any other."""
 
@@ -44,17 +59,24 @@ class CourseLink(models.Model):
     is_own_group = models.BooleanField(default=False)  # the group was made for this course
     passback = models.CharField(max_length=20, choices=Passback)
     is_opened = models.BooleanField(default=False)
+    # The teacher by whose rights the course gets marks and adds students.
+    keeper = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     roster_is_wanted = models.BooleanField(default=False)
     roster_ended_at = models.DateTimeField(null=True, blank=True)
     roster_outcome = models.TextField(blank=True)
     roster_has_failed = models.BooleanField(default=False)
 
+    objects = CourseLinkQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "round", "group", "passback"], name="one_link_each")]
 
     def __str__(self) -> str:
         return f"{self.round} in {self.course}"
+
+    def is_paused(self) -> bool:
+        return not CourseLink.objects.kept().filter(pk=self.pk).exists()
 
     @property
     def seats_students(self) -> bool:
@@ -144,9 +166,9 @@ class Enrolment(models.Model):
 class GradeDeliveryQuerySet(models.QuerySet["GradeDelivery"]):
     def wanted(self) -> "GradeDeliveryQuerySet":
         """Those that the course may have, and has a place for."""
-        is_theirs = models.Q(enrolment__has_launched=True) | models.Q(seat__group=models.F("line_item__link__group"))
+        is_theirs = Q(enrolment__has_launched=True) | Q(seat__group=F("line_item__link__group"))
         ours = self.filter(is_theirs, enrolment__is_active=True, seat__round__is_being_deleted=False)
-        return ours.exclude(line_item__link__passback=Passback.NOTHING)
+        return ours.filter(line_item__link__in=CourseLink.objects.kept().exclude(passback=Passback.NOTHING))
 
 
 class GradeDelivery(models.Model):

@@ -92,12 +92,12 @@ def _pick(frame: InstructorFrame, asked: PickRequest, posted: Posted) -> HttpRes
     if "round" not in posted or "back" in posted:
         return _list_rounds(frame, read_words(posted.get("search")))
     round_ = frame.find_round(posted["round"])
-    if round_ is None or round_.sealed:
+    if frame.account is None or round_ is None or round_.sealed:
         return _list_rounds(frame, "", error="You can no longer give that round to a course.")
     form = PickForm(posted if "add" in posted else None, course=frame.course, round_=round_)
     if form.is_valid():
         link = picking.link_course(
-            frame.course, round_, group=form.chosen_group, passback=form.cleaned_data["passback"]
+            frame.course, round_, group=form.chosen_group, passback=form.cleaned_data["passback"], keeper=frame.account
         )
         return _return_to_lms(frame, asked, link)
     hides_scores = round_.show_profile == Showing.NEVER
@@ -133,4 +133,4 @@ def _show_activity(frame: InstructorFrame, posted: Posted) -> HttpResponseBase:
             link.roster_is_wanted = True
         except InputError as refusal:
             error = str(refusal)
-    return frame.render("activity", link=link, may_fetch=may_fetch, error=error)
+    return frame.render("activity", link=link, is_paused=link.is_paused(), may_fetch=may_fetch, error=error)

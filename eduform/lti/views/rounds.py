@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from questionnaires.access import get_round, may_admit
+from questionnaires.access import get_round, may_admit, user_id
 from questionnaires.confirming import ask_to_confirm, is_confirmed
 from questionnaires.errors import InputError
 from questionnaires.models import Round
@@ -29,7 +29,7 @@ def show_courses(request: HttpRequest, pk: int) -> HttpResponse:
         return _act(request, round_)
     links = list(
         _links_in_scope(round_)
-        .select_related("course__platform", "group")
+        .select_related("course__platform", "group", "keeper")
         .annotate(columns=Count("line_items"))
         .order_by("course__title", "pk")
     )
@@ -49,6 +49,7 @@ def show_courses(request: HttpRequest, pk: int) -> HttpResponse:
         round_,
         "lti/courses.html",
         links=[(link, by_link.get(link.pk)) for link in links],
+        kept=set(round_.course_links.kept().values_list("pk", flat=True)),
         failed=sum(tally["failed"] for tally in by_link.values()),
         troubled={link.course.platform for link in links if link.course.platform.outage},
         page=Paginator(rows, ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
@@ -75,6 +76,10 @@ def _act(request: HttpRequest, round_: Round) -> HttpResponse:
             ask_for_roster(_get_link(round_, request.POST["roster"]))
         except InputError as error:
             messages.error(request, str(error))
+    elif "keep" in request.POST:
+        link = _get_link(round_, request.POST["keep"])
+        CourseLink.objects.filter(pk=link.pk).update(keeper=user_id(request))
+        messages.success(request, f"You have taken over “{link.course.title}”.")
     elif "disconnect" in request.POST:
         link = _get_link(round_, request.POST["disconnect"])
         if not is_confirmed(request):

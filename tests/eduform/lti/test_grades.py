@@ -16,7 +16,7 @@ from django.utils import timezone
 from eduform.lti import grades, outgoing, scores, working
 from eduform.lti.models import CourseLink, GradeDelivery, Platform
 from eduform.lti.rosters import ask_for_roster
-from questionnaires.models import Attempt, Role, Round, Seat
+from questionnaires.models import Attempt, Role, Round, Seat, Share
 from questionnaires.running.rounds import delete_attempt
 from tests import factories, quizzes, school
 from tests.launching import ADA, BO, TEACHER, Visitor, answer, pick, work
@@ -234,6 +234,40 @@ def test_a_course_teacher_gets_no_other_groups_student_or_mark(lms, owner, quest
         assert account.post(f"/rounds/{round_.pk}/lms/", {action: link.pk, "confirmed": ""}).status_code == 404
     GradeDelivery.objects.update(error="Refused")
     assert "again now: 1." in account.post(f"/rounds/{round_.pk}/lms/", {"retry": ""}, follow=True).text
+
+
+@pytest.mark.parametrize(
+    "lose",
+    [
+        lambda share: share.delete(),
+        lambda share: share.groups.clear(),
+        lambda share: share.rounds.clear(),
+        lambda share: Share.objects.update(role=Role.READER),
+        lambda share: type(share.user).objects.filter(pk=share.user_id).update(is_active=False),
+    ],
+    ids=["share", "group", "round", "role", "account"],
+)
+def test_a_course_is_paused_when_its_teacher_loses_access(lms, owner, questionnaire, django_user_model, lose):
+    groups = school.add_groups(questionnaire, A=1).values()
+    round_ = school.open_for_roster(questionnaire)
+    account = school.add_course_teacher(
+        django_user_model, questionnaire, role=Role.EDITOR, groups=groups, rounds=[round_]
+    )
+    activity = pick(lms, account, round_, group=round_.groups.get().pk)
+    link = CourseLink.objects.get()
+    Visitor(lms, TEACHER, activity).press(roster="")
+    lose(Share.objects.get())
+    answer(lms, Person("a", student_id="A1"), activity)
+    work()
+    assert (
+        "is paused" in Visitor(lms, BO, activity).page.text and "is paused" in Visitor(lms, TEACHER, activity).page.text
+    )
+    assert (activity.scores, lms.count("members"), round_.seats.count()) == ([], 0, 1)
+    account.post(f"/rounds/{round_.pk}/lms/", {"keep": link.pk})
+    assert "Paused" in tab(owner, round_)
+    owner.post(f"/rounds/{round_.pk}/lms/", {"keep": link.pk})
+    work()
+    assert marks(activity) == [("a", 4, 4)] and "Paused" not in tab(owner, round_)
 
 
 def test_a_course_can_be_disconnected(lms, owner, round_, activity):
