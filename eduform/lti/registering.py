@@ -63,8 +63,17 @@ def describe_for_canvas(tool: ToolAddresses) -> Claims:
     }
 
 
-def _describe_for_registration(tool: ToolAddresses, configuration: Claims) -> Claims:
+def _is_canvas(configuration: Claims) -> bool:
     platform = read_section(configuration.get("https://purl.imsglobal.org/spec/lti-platform-configuration"))
+    return platform.get("product_family_code") == "canvas"
+
+
+def _read_token_audience(configuration: Claims) -> str:
+    """Canvas names its bare host, but expects the token address."""
+    return "" if _is_canvas(configuration) else read_id(configuration.get("authorization_server"), LONGEST_ADDRESS)
+
+
+def _describe_for_registration(tool: ToolAddresses, configuration: Claims) -> Claims:
     picker: Claims = {"type": names.PICKING, "target_link_uri": tool.launch, "label": NAME}
     own: Claims = {
         "domain": tool.domain,
@@ -73,7 +82,7 @@ def _describe_for_registration(tool: ToolAddresses, configuration: Claims) -> Cl
         "claims": ["iss", "sub", "name", "given_name", "family_name", "email", "locale"],
         "messages": [picker],
     }
-    if platform.get("product_family_code") == "canvas":
+    if _is_canvas(configuration):
         picker["placements"] = CANVAS_PLACEMENTS
         own["https://canvas.instructure.com/lti/privacy_level"] = "public"
     offered = names.read_list(configuration.get("scopes_supported", SCOPES))
@@ -156,6 +165,6 @@ def _exchange(tool: ToolAddresses, configuration_url: str, token: str) -> Platfo
         deployments=read_id(deployment),
         login_url=login_url,
         token_url=token_url,
-        token_audience=read_id(configuration.get("authorization_server"), LONGEST_ADDRESS),
+        token_audience=_read_token_audience(configuration),
         keys_url=keys_url,
     )

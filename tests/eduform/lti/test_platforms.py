@@ -88,6 +88,17 @@ def test_dynamic_registration_works_once(new_lms, administrator):
     assert (other.requests, Platform.objects.count()) == ([], 1)
 
 
+@pytest.mark.parametrize(("product", "audience"), [("canvas", ""), ("another", "sso.example")])
+def test_the_audience_that_a_platform_names_is_used_unless_it_is_canvas(new_lms, administrator, product, audience):
+    lms = new_lms(is_registered=False)
+    lms.configuration = {
+        "authorization_server": "sso.example",
+        "https://purl.imsglobal.org/spec/lti-platform-configuration": {"product_family_code": product},
+    }
+    register(lms, make_link(administrator))
+    assert Platform.objects.get().token_audience == audience
+
+
 def test_canvas_is_told_its_placements(new_lms, administrator):
     lms = new_lms(is_registered=False)
     lms.deployment = None
