@@ -8,7 +8,7 @@ from django.test import Client
 
 from eduform.lti import working
 from tests.lms import Person, read_claims, signer
-from tests.student import Student
+from tests.student import Page, Student
 
 TEACHER = Person("t1", "Tess Teacher", "tess@school.example", role="staff")
 ADA = Person("s1", "Ada Example", "ada@school.example", "1001")
@@ -94,3 +94,10 @@ def work():
     """One look of the worker's, in this thread."""
     for platform_id in working.find_work():
         working.work_for(platform_id)
+
+
+def fetch(owner, round_):
+    address = f"/rounds/{round_.pk}/lms/"
+    owner.post(address, {"roster": round_.course_links.latest("pk").pk})
+    work()
+    return Page(owner.get(address), address).text

@@ -87,11 +87,12 @@ def _fetch_learners(turn: PlatformTurn, first_page: str) -> list[LmsUser]:
 
 def _store(turn: PlatformTurn, link: CourseLink, users: list[LmsUser]) -> str:
     absent = dict(link.enrolments.filter(is_active=True).values_list("seat", "pk"))
-    new = elsewhere = 0
+    new = elsewhere = seated = 0
     for start in giving_way(range(0, len(users), AT_ONCE)):
         turn.renew()
         enrolled = enrol_listed(link, users[start : start + AT_ONCE])
         new += enrolled.new_participants
+        seated += len(enrolled.seats)
         for seat in enrolled.seats:
             absent.pop(seat.pk, None)
             elsewhere += seat.group_id != link.group_id
@@ -99,6 +100,8 @@ def _store(turn: PlatformTurn, link: CourseLink, users: list[LmsUser]) -> str:
     sentences = [f"Students in the course: {len(users)}.", f"New on the roster: {new}."]
     if elsewhere:
         sentences.append(f"Staying in the group that they had in this round: {elsewhere}.")
+    if seated < len(users):
+        sentences.append(f"Left out, since they were removed from the class list: {len(users) - seated}.")
     if absent:
         sentences.append(f"No longer active in the course, but still on the class list: {len(absent)}.")
     return " ".join(sentences)

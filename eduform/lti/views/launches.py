@@ -72,7 +72,8 @@ def _admit_student(launch: Launch, link: CourseLink) -> str:
         link.round.groups.add(link.group)
         return link.round.group_path(link.group)
     _check_known(launch)
-    return launch_path(enrolling.enrol_launched(link, launch.user), launch.language)
+    seat = enrolling.enrol_launched(link, launch.user)
+    return launch_path(seat, launch.language) if seat else link.round.student_path
 
 
 def _check_known(launch: Launch) -> None:

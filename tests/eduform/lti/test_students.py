@@ -8,24 +8,17 @@ from django.apps import apps
 from django.db import connections
 
 from eduform.lti import outgoing
-from eduform.lti.models import CourseLink, Enrolment, Learner
+from eduform.lti.models import Enrolment, Learner
 from eduform.lti.platform_keys import forget_keys
 from questionnaires.models import Attempt, Participant, Seat
 from tests import factories, school
-from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, pick, work
+from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, fetch, pick, work
 from tests.lms import HANG, Person
-from tests.student import Page, Student
+from tests.student import Student
 
 
 def roster():
     return sorted(Participant.objects.values_list("name", "student_id", "email", "group__name"))
-
-
-def fetch(owner, round_):
-    address = f"/rounds/{round_.pk}/lms/"
-    owner.post(address, {"roster": CourseLink.objects.latest("pk").pk})
-    work()
-    return Page(owner.get(address), address).text
 
 
 @pytest.mark.parametrize("named", [True, False])
