@@ -64,6 +64,8 @@ def enrol_launched(link: CourseLink, user: LmsUser) -> Seat | None:
             if link.round.is_closed:
                 return None
             _admit_newcomer(link, known)
+        # Someone who was merged may have two accounts in the LMS. The gradebook follows the one that they use.
+        link.enrolments.filter(seat__participant=known).exclude(learner__subject=user.subject).delete()
         [seat] = _enrol(link, [user], matcher).seats
         link.enrolments.filter(seat=seat, has_launched=False).update(has_launched=True)
     return seat

@@ -55,11 +55,23 @@ def _merge(kept: Participant, other: Participant) -> None:
 
 def _drop_spare_seat(seat: Seat, kept: Participant) -> None:
     lock_round(seat.round)
-    for spare in (Seat.objects.filter(pk=seat.pk), kept.seats.filter(round=seat.round_id)):
-        if untouched(spare).delete()[0]:
+    own = kept.seats.get(round=seat.round_id)
+    for spare, staying in ((seat, own), (own, seat)):
+        if untouched(Seat.objects.filter(pk=spare.pk)).exists():
+            _hand_over(spare, staying)
+            spare.delete()
             return
     message = _("Both %(one)s and %(other)s have started in “%(round)s”, so they cannot be one person.")
     raise InputError(message % {"one": kept.name, "other": seat.participant.name, "round": seat.round.name})
+
+
+def _hand_over(spare: Seat, staying: Seat) -> None:
+    """What a layer above ties to a seat is deleted with it, unless its table has a `move_to(seat)`."""
+    for relation in Seat._meta.related_objects:
+        table = relation.related_model
+        if hasattr(table, "move_to"):
+            for row in table._base_manager.filter(**{relation.field.name: spare}):
+                row.move_to(staying)
 
 
 def find_namesakes(questionnaire: Questionnaire) -> list[list[int]]:

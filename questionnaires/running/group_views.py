@@ -64,7 +64,9 @@ def delete_group(request: HttpRequest, pk: int) -> HttpResponse:
             return ask_to_confirm(
                 request,
                 question=_("Delete the group “%(name)s”?") % {"name": group.name},
-                consequence=_("Nobody is in it. Any link of its own that you have given out stops working."),
+                consequence=_(
+                    "Nobody is in it. Any link of its own, and any activity for it in an LMS, stops working."
+                ),
                 action=_("Delete it"),
                 back=back,
             )

@@ -154,6 +154,12 @@ class Enrolment(models.Model):
     def __str__(self) -> str:
         return f"{self.seat} in {self.link.course}"
 
+    def move_to(self, seat: Seat) -> None:
+        """When two participants are merged. Whatever the other seat has to report then falls due."""
+        if not seat.enrolments.filter(link=self.link_id).exists():
+            Enrolment.objects.filter(pk=self.pk).update(seat=seat)
+            self.deliveries.update(seat=seat, changes=0)
+
     def personal_data(self) -> dict[str, Any]:
         return {
             "course": self.link.course.title,

@@ -7,10 +7,12 @@ import pytest
 from eduform.lti import matching
 from eduform.lti.models import Learner
 from questionnaires.models import Attempt, Participant
+from questionnaires.participants.groups import delete_group, rename_group
+from questionnaires.participants.merging import merge_people
 from questionnaires.participants.roster import remove_people
 from questionnaires.participants.seats import remove_seat
 from questionnaires.running.rounds import set_open
-from tests import factories
+from tests import factories, school
 from tests.launching import ADA, BO, Visitor, answer, fetch, pick, work
 from tests.lms import Person
 from tests.roster import Registrar, seated
@@ -82,3 +84,35 @@ def test_a_full_roster_takes_no_more(lms, owner, round_, activity, monkeypatch):
 def test_a_closed_round_gains_nobody(lms, round_, activity):
     set_open(round_, is_open=False)
     assert "is closed" in Visitor(lms, ADA, activity).page.text and not Participant.objects.exists()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_merging_keeps_the_place_in_the_gradebook(lms, owner, registrar, order):
+    registrar.load("Ada Example")
+    round_ = registrar.open_round("everyone")
+    school.arrive(round_.seats.get()).finish("2")
+    activity = pick(lms, owner, round_)
+    Visitor(lms, ADA, activity)
+    merge_people(round_.questionnaire, list(Participant.objects.order_by("pk").values_list("pk", flat=True))[::order])
+    work()
+    assert activity.gradebook["s1"]["scoreGiven"] == 4
+    assert "nonce" not in Visitor(lms, ADA, activity).page.fields and Participant.objects.count() == 1
+
+
+def test_of_two_merged_accounts_the_one_in_use_gets_the_mark(lms, questionnaire, activity):
+    again = Person("s9", "Ada Example")
+    for person in (ADA, again):
+        Visitor(lms, person, activity)
+    merge_people(questionnaire, list(Participant.objects.order_by("pk").values_list("pk", flat=True)))
+    answer(lms, again, activity)
+    work()
+    assert list(activity.gradebook) == ["s9"]
+
+
+def test_a_renamed_group_stays_the_courses_and_a_deleted_one_ends_its_activity(lms, owner, round_, activity):
+    rename_group(round_.groups.get(), "Bio 1")
+    later = factories.open_round(round_.questionnaire, access="lms")
+    pick(lms, owner, later)
+    assert later.groups.get() == round_.groups.get()
+    delete_group(later.groups.get())
+    assert "group is gone" in Visitor(lms, ADA, activity).page.text
