@@ -1,6 +1,7 @@
 """The OpenID Connect login by which an LMS vouches for a user: IMS Security Framework 1.0, section 5.1."""
 
 import math
+import re
 import secrets
 import time
 from collections.abc import Mapping
@@ -23,6 +24,7 @@ from .platform_keys import find_key
 
 LOGIN_LIFETIME = timedelta(minutes=10)
 SECONDS_OF_SKEW = 60
+LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,12}){0,4}")
 # Platforms add headers of their own.
 SIGNATURES = jws.JWSRegistry(algorithms=["RS256"], strict_check_header=False)
 
@@ -78,10 +80,10 @@ class Launch:
 
     @property
     def language(self) -> str:
-        """Of "fi", "fi-FI" or "fi_fi"."""
+        """With its region, which tells the two ways of writing Chinese apart. Moodle writes zh_tw."""
         locale = read_id(self.section(LTI + "launch_presentation").get("locale")) or read_id(self.claims.get("locale"))
-        language = locale.replace("_", "-").partition("-")[0].lower()
-        return language if language.isascii() and language.isalpha() and len(language) <= 3 else ""
+        language = locale.replace("_", "-").lower()
+        return language if LANGUAGE_TAG.fullmatch(language) else ""
 
     @property
     def line_item_url(self) -> str:

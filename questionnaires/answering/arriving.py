@@ -12,6 +12,7 @@ from django.utils import timezone
 from ..codes import read_code
 from ..errors import InputError, Throttled
 from ..models import Access, Round, Seat
+from ..schema.languages import match_language
 from ..throttling import client_address
 from . import seating, starting
 from .languages import StudentLanguage, choose_language
@@ -51,12 +52,12 @@ def launch_path(seat: Seat, language: str) -> str:
 def welcome_launched(request: HttpRequest, slug: str, ticket: str) -> HttpResponse:
     round_ = _get_round(slug)
     try:
-        seat_id, language = signing.loads(ticket, salt="launch", max_age=LAUNCH_LIFETIME)
+        seat_id, wish = signing.loads(ticket, salt="launch", max_age=LAUNCH_LIFETIME)
     except signing.BadSignature:
         raise Http404 from None
     seat = get_object_or_404(round_.seats, pk=seat_id)
-    arrival = Arrival(seat=seat, is_launch=True, language=language or seat.participant.language)
-    return _show_welcome(request, round_, arrival)
+    known = match_language([wish, seat.participant.language], round_.definition.languages)
+    return _show_welcome(request, round_, Arrival(seat=seat, is_launch=True, language=known))
 
 
 @student_view

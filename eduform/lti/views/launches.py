@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from questionnaires.answering.arriving import launch_path
 from questionnaires.answering.rendering import see_other
 from questionnaires.errors import InputError
+from questionnaires.schema.languages import match_language
 
 from .. import enrolling, launching, registering
 from ..claims import CourseRole, read_words
@@ -66,14 +67,16 @@ def _find_link(launch: Launch) -> CourseLink:
 
 def _admit_student(launch: Launch, link: CourseLink) -> str:
     """The path at which they go on."""
+    language = match_language([launch.language], link.round.definition.languages)
+    query = f"?language={language}" if language and link.round.definition.translations else ""
     if link.round.sealed:
-        return link.round.student_path
+        return link.round.student_path + query
     if not link.seats_students:
         link.round.groups.add(link.group)
-        return link.round.group_path(link.group)
+        return link.round.group_path(link.group) + query
     _check_known(launch)
     seat = enrolling.enrol_launched(link, launch.user)
-    return launch_path(seat, launch.language) if seat else link.round.student_path
+    return launch_path(seat, launch.language) if seat else link.round.student_path + query
 
 
 def _check_known(launch: Launch) -> None:

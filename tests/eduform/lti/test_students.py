@@ -1,5 +1,6 @@
 """From an LMS's users to the roster, by launch and by fetching."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from tests import factories, school
 from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, fetch, pick, work
 from tests.lms import HANG, Person
 from tests.student import Student
+from tests.translator import Translator
 
 
 def roster():
@@ -50,14 +52,22 @@ def test_a_class_that_launches_at_once_fetches_the_keys_once_and_doubles_nobody(
     assert (len(roster()), Seat.objects.count(), lms.count("keys")) == (2, 2, 2)
 
 
-def test_the_launchs_language_is_passed_on(lms, activity, monkeypatch):
-    passed = []
-    monkeypatch.setattr(
-        "eduform.lti.views.launches.launch_path", lambda seat, language: passed.append(language) or "/health/"
-    )
-    for locale in ("fi-FI", "DE_du", None):
-        Visitor(lms, replace(ADA, locale=locale), activity)
-    assert passed == ["fi", "de", ""]
+@pytest.mark.parametrize("terms", [{"access": "lms"}, {"named": False}])
+def test_a_launch_is_in_the_lmss_language_or_else_the_rosters(lms, owner, questionnaire, terms):
+    translator = Translator(owner, questionnaire)
+    for language in ("fi", "zh-hans", "zh-hant"):
+        translator.add(language)
+        translator.translate_all(language)
+    translator.publish()
+    activity = pick(lms, owner, factories.open_round(questionnaire, **terms))
+
+    def language_for(locale):
+        return re.search(r'<html lang="(.*?)"', Visitor(lms, replace(ADA, locale=locale), activity).page.html)[1]
+
+    locales = ("fi-FI", "zh_tw", "zh_cn", "sv", "<fi>", None)
+    assert list(map(language_for, locales)) == ["fi", "zh-hant", "zh-hans", "en", "en", "en"]
+    if Participant.objects.update(language="fi"):
+        assert [language_for("sv"), language_for("en_us")] == ["fi", "en"]
 
 
 @pytest.mark.parametrize(
