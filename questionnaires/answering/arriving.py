@@ -53,6 +53,10 @@ def welcome_launched(request: HttpRequest, slug: str, ticket: str) -> HttpRespon
     round_ = _get_round(slug)
     try:
         seat_id, wish = signing.loads(ticket, salt="launch", max_age=LAUNCH_LIFETIME)
+    except signing.SignatureExpired:
+        language = choose_language(request, round_, signing.loads(ticket, salt="launch")[1])
+        language.activate()
+        return render_student(request, "elsewhere", language.context | {"round": round_}, status=403)
     except signing.BadSignature:
         raise Http404 from None
     seat = get_object_or_404(round_.seats, pk=seat_id)

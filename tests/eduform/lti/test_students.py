@@ -12,6 +12,7 @@ from eduform.lti import outgoing
 from eduform.lti.models import Enrolment, Learner
 from eduform.lti.platform_keys import forget_keys
 from questionnaires.models import Attempt, Participant, Seat
+from questionnaires.participants.seats import replace_links
 from tests import factories, school
 from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, fetch, pick, work
 from tests.lms import HANG, Person
@@ -35,6 +36,22 @@ def test_a_launch_starts_and_then_resumes_without_a_code(lms, owner, questionnai
     assert roster() == [("Ada Example", "1001", "ada@school.example", "Biology")]
     attempt = Attempt.objects.get()
     assert (attempt.group.name, attempt.participant is not None) == ("Biology", named)
+
+
+def test_a_first_page_that_was_left_open_says_how_to_go_on(lms, activity, monkeypatch):
+    visitor = Visitor(lms, ADA, activity)
+    monkeypatch.setattr("questionnaires.answering.arriving.LAUNCH_LIFETIME", -1)
+    assert "from your course page" in visitor.start().text and not Attempt.objects.exists()
+
+
+def test_a_launch_goes_on_after_the_personal_link_was_replaced(lms, owner, questionnaire):
+    activity = pick(lms, owner, factories.open_round(questionnaire, access="codes"))
+    first = Visitor(lms, ADA, activity)
+    first.start()
+    second_page = first.send(choose="2").questions
+    replace_links(Seat.objects.all())
+    assert second_page and Visitor(lms, ADA, activity).start().questions == second_page
+    assert Attempt.objects.count() == 1
 
 
 @pytest.mark.django_db(transaction=True)
