@@ -7,7 +7,7 @@ from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from ..codes import read_code
 from ..errors import InputError, Throttled
@@ -15,8 +15,10 @@ from ..models import Access, Round, Seat
 from ..schema.languages import match_language
 from ..throttling import client_address
 from . import seating, starting
+from .journey import Journey
 from .languages import StudentLanguage, choose_language
 from .rendering import page_address, render_student, see_other, student_view
+from .report import report_context
 from .saving import find_attempt
 from .starting import Arrival
 from .welcome import EntryForm, welcome_context
@@ -46,6 +48,22 @@ def welcome_person(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 def launch_path(seat: Seat, language: str) -> str:
     """Where a student goes once their LMS has vouched for them."""
     return reverse("welcome_launched", args=[seat.round.slug, signing.dumps([seat.pk, language], salt="launch")])
+
+
+def report_to_launched(request: HttpRequest, seat: Seat) -> HttpResponse | None:
+    """For a named student who has finished and has something to see. It is the reply to the launch itself, which
+    works once, so no address in a shared computer's history leads to it."""
+    if not (seat.finished and seat.round.named):
+        return None
+    if (attempt := seat.round.attempts.finished().filter(participant=seat.participant_id).first()) is None:
+        return None
+    journey = Journey(attempt)
+    with translation.override(journey.language.interface):
+        report = report_context(journey)
+        if not (report["results"] or report["review_awaits_close"]):
+            return None
+        circumstances = {"round": seat.round, "is_reopened": True}
+        return render_student(request, "result", journey.language.context | report | circumstances)
 
 
 @student_view

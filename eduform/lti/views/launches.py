@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
-from questionnaires.answering.arriving import launch_path
+from questionnaires.answering.arriving import launch_path, report_to_launched
 from questionnaires.answering.rendering import see_other
 from questionnaires.errors import InputError
 from questionnaires.schema.languages import match_language
@@ -51,7 +51,7 @@ def receive_launch(request: HttpRequest) -> HttpResponseBase:
     enrolling.note_activity(link, launch.activity, launch.line_item_url)
     if launch.role == CourseRole.INSTRUCTOR:
         return _welcome_instructor(request, launch, link)
-    return see_other(_admit_student(launch, link))
+    return _admit_student(request, launch, link)
 
 
 def _find_link(launch: Launch) -> CourseLink:
@@ -65,18 +65,18 @@ def _find_link(launch: Launch) -> CourseLink:
     return link
 
 
-def _admit_student(launch: Launch, link: CourseLink) -> str:
-    """The path at which they go on."""
-    language = match_language([launch.language], link.round.definition.languages)
-    query = f"?language={language}" if language and link.round.definition.translations else ""
-    if link.round.sealed:
-        return link.round.student_path + query
-    if not link.seats_students:
-        link.round.groups.add(link.group)
-        return link.round.group_path(link.group) + query
-    _check_known(launch)
-    seat = enrolling.enrol_launched(link, launch.user)
-    return launch_path(seat, launch.language) if seat else link.round.student_path + query
+def _admit_student(request: HttpRequest, launch: Launch, link: CourseLink) -> HttpResponse:
+    round_ = link.round
+    if link.seats_students:
+        _check_known(launch)
+        if seat := enrolling.enrol_launched(link, launch.user):
+            return report_to_launched(request, seat) or see_other(launch_path(seat, launch.language))
+    language = round_.definition.translations and match_language([launch.language], round_.definition.languages)
+    query = f"?language={language}" if language else ""
+    if round_.is_closed:
+        return see_other(round_.student_path + query)
+    round_.groups.add(link.group)
+    return see_other(round_.group_path(link.group) + query)
 
 
 def _check_known(launch: Launch) -> None:

@@ -11,7 +11,7 @@ from django.db import connections
 from eduform.lti import outgoing
 from eduform.lti.models import Enrolment, Learner
 from eduform.lti.platform_keys import forget_keys
-from questionnaires.models import Attempt, Participant, Seat
+from questionnaires.models import Attempt, Participant, Round, Seat
 from questionnaires.participants.seats import replace_links
 from tests import factories, school
 from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, fetch, pick, work
@@ -32,10 +32,26 @@ def test_a_launch_starts_and_then_resumes_without_a_code(lms, owner, questionnai
     page = first.start()
     assert Visitor(lms, ADA, activity).page.address == page.address
     first.finish("2")
-    assert "has been finished" in Visitor(lms, ADA, activity).page.text
+    assert ("Your report" if named else "has been finished") in Visitor(lms, ADA, activity).page.text
     assert roster() == [("Ada Example", "1001", "ada@school.example", "Biology")]
     attempt = Attempt.objects.get()
     assert (attempt.group.name, attempt.participant is not None) == ("Biology", named)
+
+
+def test_a_launch_shows_a_named_student_their_report_and_in_time_the_right_answers(lms, round_, activity):
+    Round.objects.update(review="closed")
+    visitor = Visitor(lms, ADA, activity)
+    first_page = visitor.page.address
+    visitor.start()
+    visitor.finish("2")
+    text = Visitor(lms, ADA, activity).page.text
+    assert "4 of 4" in text and "open it again from your course page" in text and "Your answers" not in text
+    assert "4 of 4" not in Student().get(first_page).text + Visitor(lms, BO, activity).page.text
+    replace_links(Seat.objects.all())
+    factories.seal(round_)
+    assert "Your answers" in Visitor(lms, ADA, activity).page.text
+    Round.objects.update(review="never", show_profile="never")
+    assert "has been finished" in Visitor(lms, ADA, activity).page.text
 
 
 def test_a_first_page_that_was_left_open_says_how_to_go_on(lms, activity, monkeypatch):
