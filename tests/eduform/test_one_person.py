@@ -8,6 +8,7 @@ from django.test.utils import isolate_apps
 
 from eduform.exports import personal
 from eduform.exports.building import start_download
+from eduform.lti.models import Platform, ToolKey
 from questionnaires.models import Download, Participant, Role, Sample, Seat
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import TEXT
@@ -15,6 +16,8 @@ from questionnaires.schema.responses import Responses
 from questionnaires.schema.texts import TextColumn
 from tests import factories
 from tests.factories import OPTIONS
+from tests.launching import TEACHER, Visitor, fetch, pick, work
+from tests.lms import Person, private_key, running_lms, signer
 from tests.school import add_course_teacher, add_groups, arrive, open_for_roster
 from tests.student import Page
 
@@ -125,3 +128,29 @@ def test_other_apps_tables_are_found_by_their_keys_and_give_no_secrets(owner, pe
     assert described() == personal.Chapter("Letter", lines)
     Letter.personal_data = lambda self: {"delivered": True}
     assert described().lines == [("Delivered", "Yes")]
+
+
+def test_their_mail_and_lms_are_exported_and_erased_and_a_launch_then_starts_afresh(owner, person):
+    ToolKey.objects.create(kid="tool", private=private_key("tool"))
+    user, round_ = Person("lms-user-77", student_id=person.student_id), person.questionnaire.rounds.get(name="Autumn")
+    mailing = round_.mailings.create(sender=owner.user)
+    mailing.letters.create(seat=round_.seats.get(participant=person), address="old@school.example", state="sent")
+    with running_lms("http://testserver", signer("tool").key.key.public_key()) as lms:
+        lms.add_course("bio", "Biology", TEACHER, user)
+        Platform.objects.create(**lms.details)
+        activity = pick(lms, owner, round_)
+        Visitor(lms, user, activity)
+        work()
+        text = Page(owner.get(f"/participants/{person.pk}/data/"), "").text
+        assert all(each in text for each in ("old@school.example", user.id, "Course Biology", "Points 1 / 1"))
+
+        owner.post(f"/participants/{person.pk}/erase/", {"confirmed": ""})
+        work()
+        left = whole_database()
+        assert not [each for each in (person.name, person.email, user.id, "old@school.example") if each in left]
+        assert len(activity.scores) == 1
+
+        assert "New on the roster: 1." in fetch(owner, round_)
+        page = Visitor(lms, user, activity).start()
+        assert "joy" in page.questions and not page.chosen.get("joy")
+        assert Participant.objects.get(student_id=user.student_id).pseudonym != person.pseudonym

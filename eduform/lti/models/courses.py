@@ -203,11 +203,13 @@ class GradeDelivery(models.Model):
         return f"{self.seat} to {self.line_item}"
 
     def personal_data(self) -> dict[str, Any]:
-        link = self.line_item.link
+        link, sent = self.line_item.link, self.sent or {}
         return {
             "course": link.course.title,
             "round": link.round.name,
-            "sent": self.sent,
-            "sent_at": self.stamp.isoformat() if self.stamp else None,
+            "progress": sent.get("activityProgress"),
+            "points": f"{sent['scoreGiven']} / {sent['scoreMaximum']}" if "scoreGiven" in sent else None,
+            "comment": sent.get("comment"),
+            "sent_at": self.stamp,
             "error": self.error,
         }

@@ -175,7 +175,7 @@ def test_a_persons_rows_can_be_read_and_go_with_them(lms, activity):
     work()
     tables = [apps.get_model("lti", name) for name in ("Learner", "Enrolment", "GradeDelivery")]
     learner, enrolment, delivery = (table.objects.get().personal_data() for table in tables)
-    assert (learner["user_id"], enrolment["course"], delivery["sent"]["scoreGiven"]) == ("s1", "Biology", 4)
+    assert (learner["user_id"], enrolment["course"], delivery["points"]) == ("s1", "Biology", "4 / 4")
     Participant.objects.all().delete()
     assert not any(table.objects.exists() for table in tables)
 
