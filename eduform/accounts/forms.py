@@ -89,6 +89,13 @@ class JoinForm(auth.BaseUserCreationForm, AccountForm):
         # A zone that the person has already sent is not guessed again.
         self.fields["time_zone"].widget.attrs["data-guess-zone"] = not self.is_bound
 
+    def clean_username(self) -> str:
+        """Colleagues are picked by username first, and it would stand in for that address."""
+        username = self.cleaned_data["username"]
+        if User.objects.filter(email__iexact=username).exists():
+            raise forms.ValidationError(_("This is another account’s e-mail address. Choose another username."))
+        return username
+
 
 class NewPasswordForm(auth.SetPasswordForm):
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -24,6 +24,8 @@ class Colleagues:
     def __init__(self, questionnaire: Questionnaire) -> None:
         self.by_username: dict[str, list[Any]] = {}
         self.by_name: dict[str, list[Any]] = {}
+        # What was typed, and whose account says that of itself. Nothing verifies a name or an address.
+        self.unverified: dict[str, Any] = {}
         for user in get_user_model().objects.filter(is_active=True).exclude(pk=questionnaire.owner_id):
             self.by_username.setdefault(fold(user.get_username()), []).append(user)
             for name in {fold(user.email), fold(user.get_full_name())} - {""}:
@@ -37,6 +39,8 @@ class Colleagues:
             raise forms.ValidationError(message % {"names": ", ".join(user.get_username() for user in found)})
         if not found:
             raise forms.ValidationError(_("No colleague has this name or address. An administrator can invite them."))
+        if "@" in typed or fold(typed) not in self.by_username:
+            self.unverified[typed] = found[0]
         return found[0]
 
 
@@ -108,7 +112,8 @@ class ShareForm(RightsForm):
     field_order = ["username"]
 
     def clean_username(self) -> Any:
-        user = Colleagues(self.questionnaire).find(self.cleaned_data["username"])
+        self.colleagues = Colleagues(self.questionnaire)
+        user = self.colleagues.find(self.cleaned_data["username"])
         if self.questionnaire.shares.filter(user=user).exists():
             raise forms.ValidationError(_("It is shared with them already. Press Change beside their name."))
         return user
@@ -134,14 +139,14 @@ class CourseTeachersForm(forms.Form):
         lines = self.cleaned_data["lines"].splitlines()
         if len(lines) > MOST_LINES:
             raise forms.ValidationError(_("The limit is %(most)d lines at a time.") % {"most": MOST_LINES})
-        colleagues, groups = Colleagues(self.questionnaire), list(self.questionnaire.groups.all())
+        self.colleagues, groups = Colleagues(self.questionnaire), list(self.questionnaire.groups.all())
         given: dict[Any, list[Group]] = {}
         errors = []
         for number, line in enumerate(lines, 1):
             try:
                 if line.strip():
                     who, name = _split_line(line)
-                    given.setdefault(colleagues.find(who), []).append(_find_group(groups, name))
+                    given.setdefault(self.colleagues.find(who), []).append(_find_group(groups, name))
             except forms.ValidationError as error:
                 errors.append(_("Line %(number)d: %(problem)s") % {"number": number, "problem": error.messages[0]})
         if errors:

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from ..access import get_questionnaire
+from ..confirming import is_confirmed
 from ..models import Questionnaire, Round
-from .share_forms import CourseTeachersForm, RightsForm, ShareForm
+from .share_forms import Colleagues, CourseTeachersForm, RightsForm, ShareForm
 from .views import render_questionnaire
 
 
@@ -20,6 +21,9 @@ def share_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
     is_of_many = "many-lines" in request.POST
     form = ShareForm(None if is_of_many else request.POST or None, questionnaire=questionnaire)
     many = CourseTeachersForm(request.POST if is_of_many else None, questionnaire=questionnaire)
+    sent = many if is_of_many else form
+    if sent.is_valid() and sent.colleagues.unverified and not is_confirmed(request):
+        return _ask_if_meant(request, questionnaire, sent.colleagues)
     if form.is_valid():
         share = form.save(form.cleaned_data["username"])
         return _say_saved(request, questionnaire, _("Shared with %(name)s.") % {"name": share.user.get_username()})
@@ -29,6 +33,12 @@ def share_questionnaire(request: HttpRequest, pk: int) -> HttpResponse:
     rounds = Prefetch("rounds", Round.objects.only("name"))
     shares = questionnaire.shares.select_related("user").prefetch_related("groups", rounds).order_by("user__username")
     return render_questionnaire(request, questionnaire, "authoring/share.html", form=form, many=many, shares=shares)
+
+
+def _ask_if_meant(request: HttpRequest, questionnaire: Questionnaire, colleagues: Colleagues) -> HttpResponse:
+    posted = [(name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"]
+    found = list(colleagues.unverified.items())
+    return render_questionnaire(request, questionnaire, "authoring/confirm_share.html", found=found, posted=posted)
 
 
 def change_share(request: HttpRequest, pk: int, number: int) -> HttpResponse:

@@ -94,6 +94,7 @@ def test_a_withdrawn_invitation_is_refused(administrator, client):
     ("change", "field"),
     [
         ({"username": "éMILE"}, "username"),
+        ({"username": "Emile@example.edu"}, "username"),
         ({"username": "two words"}, "username"),
         ({"password2": "another"}, "password2"),
         ({"password1": "password", "password2": "password"}, "password2"),

@@ -60,9 +60,24 @@ def test_many_get_their_groups_at_once_or_none_does(django_user_model, teacher, 
         each in page.text for each in ("Line 5: No colleague", "Line 6: No group is called “Zoo”", "Line 7: Put")
     )
     assert "bo, Zoo" in page.fields["many-lines"] and not teacher.questionnaire.shares.exists()
-    teacher.post(address, {"many-lines": lines, "many-role": "reader"})
+    teacher.post(address, {"many-lines": lines, "many-role": "reader", "confirmed": ""})
     given = {share.user.username: len(share.scope.groups) for share in teacher.questionnaire.shares.all()}
     assert given == {"ada": 2, "bo": 1}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"username": "ada@school.example", "role": "reader"},
+        {"many-lines": "ada@school.example, Art", "many-role": "reader"},
+    ],
+)
+def test_the_owner_sees_whose_account_an_address_is_on_before_it_gets_anything(teacher, groups, outsider, data):
+    outsider.post("/account/", {"email": "ada@school.example", "time_zone": "UTC"})
+    page = teacher.post(f"{teacher.home}share/", data)
+    assert "ada@school.example: the account outsider" in page.text and not teacher.questionnaire.shares.exists()
+    teacher.post(f"{teacher.home}share/", page.fields | {"confirmed": ""})
+    assert teacher.questionnaire.shares.get().user == outsider.user
 
 
 def test_the_page_costs_the_same_however_many_it_lists(django_user_model, teacher, groups, django_assert_num_queries):

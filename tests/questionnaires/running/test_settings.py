@@ -81,5 +81,5 @@ def test_a_colleague_is_found_by_name_or_address(owner, questionnaire, django_us
         django_user_model.objects.create_user(name, f"{name}@example.org", first_name="Äli", last_name="Lee")
     address = f"{questionnaire.get_absolute_url()}share/"
     assert "Several colleagues fit" in owner.post(address, {"username": "äli lee", "role": "reader"}).text
-    owner.post(address, {"username": "AL2@example.org", "role": "reader"})
+    owner.post(address, {"username": "AL2@example.org", "role": "reader", "confirmed": ""})
     assert questionnaire.shares.get().user.username == "al2"
