@@ -101,7 +101,7 @@ def test_a_student_under_way_is_told_that_their_attempt_is_gone(owner, person):
 def test_other_apps_tables_are_found_by_their_keys_and_give_no_secrets(owner, person, monkeypatch):
     with isolate_apps("questionnaires"):
 
-        class Letter(models.Model):
+        class Postcard(models.Model):
             seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
             address = models.TextField()
             note = models.TextField()
@@ -116,17 +116,17 @@ def test_other_apps_tables_are_found_by_their_keys_and_give_no_secrets(owner, pe
     # Django's own schema editor cannot run inside a test's transaction on SQLite.
     with connection.cursor() as cursor:
         columns = "id integer, seat_id integer, address text, note text, token text"
-        cursor.execute(f"CREATE TABLE {Letter._meta.db_table} ({columns})")
+        cursor.execute(f"CREATE TABLE {Postcard._meta.db_table} ({columns})")
     seat, found = person.seats.first(), Seat._meta.get_fields(include_hidden=True)
-    Letter.objects.create(id=1, seat=seat, address="old@school.example", note=f"Sent {seat.key}", token="hush")
-    monkeypatch.setattr(Seat._meta, "get_fields", lambda **_options: [*found, Letter.seat.field.remote_field])
+    Postcard.objects.create(id=1, seat=seat, address="old@school.example", note=f"Sent {seat.key}", token="hush")
+    monkeypatch.setattr(Seat._meta, "get_fields", lambda **_options: [*found, Postcard.seat.field.remote_field])
 
     def described():
         return personal.describe_person(person, [seat], [], is_whole=False)[-1]
 
     lines = [("Round", "Autumn"), ("Address", "old@school.example"), ("Note", "Sent …")]
-    assert described() == personal.Chapter("Letter", lines)
-    Letter.personal_data = lambda self: {"delivered": True}
+    assert described() == personal.Chapter("Postcard", lines)
+    Postcard.personal_data = lambda self: {"delivered": True}
     assert described().lines == [("Delivered", "Yes")]
 
 

@@ -60,7 +60,8 @@ def test_a_first_page_that_was_left_open_says_how_to_go_on(lms, activity, monkey
     assert "from your course page" in visitor.start().text and not Attempt.objects.exists()
 
 
-def test_a_launch_goes_on_after_the_personal_link_was_replaced(lms, owner, questionnaire):
+def test_a_launch_goes_on_after_the_personal_link_was_replaced(lms, owner):
+    questionnaire = factories.with_questions(owner.user, *factories.quiz_questions())
     activity = pick(lms, owner, factories.open_round(questionnaire, access="codes"))
     first = Visitor(lms, ADA, activity)
     first.start()
