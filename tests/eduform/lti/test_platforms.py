@@ -12,14 +12,17 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from benchmarks.site import command, shell
+from eduform.accounts.models import ProviderIdentity
 from eduform.lti import registering, tool_keys
 from eduform.lti.models import Platform, RegistrationLink, ToolKey
 from eduform.lti.outgoing import is_allowed
 from eduform.lti.working import tidy_platforms
 from eduform.site.backup import write_backup
-from questionnaires.models import Participant
-from tests import factories
-from tests.launching import ADA, TEACHER, Visitor, answer, pick
+from questionnaires.models import LiveTranslation, Participant
+from questionnaires.participants.seats import remove_seat
+from tests import factories, school
+from tests.launching import ADA, TEACHER, Visitor, answer, pick, work
 from tests.lms import HANG, MEMBERS, SCORE, TOOL
 from tests.student import Page, Student
 
@@ -182,6 +185,37 @@ def test_a_backup_has_the_keys_and_no_way_to_an_anonymous_attempt(lms, owner, qu
             (0,),
         ]
         assert backup.execute("SELECT private FROM lti_toolkey").fetchall() == [(ToolKey.objects.get().private,)]
+
+
+LIST_ROWS = """
+import json
+from django.apps import apps
+from eduform.site.backup import PASSING
+tables = [each for each in apps.get_models(include_auto_created=True) if each._meta.label not in PASSING]
+ours = [each for each in tables if each._meta.app_label in ("accounts", "lti", "questionnaires")]
+rows = {each._meta.label: list(each._base_manager.order_by("pk").values()) for each in ours}
+listed = json.dumps(rows, sort_keys=True, default=str)
+"""
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_whole_school_is_restored_row_for_row(lms, owner, questionnaire, tmp_path, monkeypatch, django_user_model):
+    groups = school.add_groups(questionnaire, A=2).values()
+    round_ = school.open_for_roster(questionnaire)
+    round_.invited_groups.set(groups)
+    school.add_course_teacher(django_user_model, questionnaire, groups=groups, rounds=[round_])
+    answer(lms, ADA, pick(lms, owner, round_))
+    work()
+    remove_seat(round_.seats.first())
+    round_.mailings.create(sender=owner.user).letters.create(seat=round_.seats.first(), address="a@b.fi", state="sent")
+    LiveTranslation.objects.create(questionnaire=questionnaire, language="fi")
+    ProviderIdentity.objects.create(user=owner.user, issuer="https://login.example", subject="1")
+    monkeypatch.setattr("django.db.backends.base.base.BaseDatabaseWrapper.ensure_connection", connect_any)
+    write_backup(tmp_path / "backup")
+    command(tmp_path / "new", "restore", tmp_path / "backup")
+    exec(LIST_ROWS, before := {})
+    assert all(rows for label, rows in before["rows"].items() if label.startswith("lti."))
+    assert json.loads(shell(tmp_path / "new", LIST_ROWS + "print(listed)")) == json.loads(before["listed"])
 
 
 def connect_any(database):
