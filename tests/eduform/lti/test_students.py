@@ -1,5 +1,6 @@
 """From an LMS's users to the roster, by launch and by fetching."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,24 +9,19 @@ from django.apps import apps
 from django.db import connections
 
 from eduform.lti import outgoing
-from eduform.lti.models import CourseLink, Enrolment, Learner
+from eduform.lti.models import Enrolment, Learner
 from eduform.lti.platform_keys import forget_keys
-from questionnaires.models import Attempt, Participant, Seat
+from questionnaires.models import Attempt, Participant, Round, Seat
+from questionnaires.participants.seats import replace_links
 from tests import factories, school
-from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, pick, work
+from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, fetch, pick, work
 from tests.lms import HANG, Person
-from tests.student import Page, Student
+from tests.student import Student
+from tests.translator import Translator
 
 
 def roster():
     return sorted(Participant.objects.values_list("name", "student_id", "email", "group__name"))
-
-
-def fetch(owner, round_):
-    address = f"/rounds/{round_.pk}/lms/"
-    owner.post(address, {"roster": CourseLink.objects.latest("pk").pk})
-    work()
-    return Page(owner.get(address), address).text
 
 
 @pytest.mark.parametrize("named", [True, False])
@@ -36,10 +32,43 @@ def test_a_launch_starts_and_then_resumes_without_a_code(lms, owner, questionnai
     page = first.start()
     assert Visitor(lms, ADA, activity).page.address == page.address
     first.finish("2")
-    assert "has been finished" in Visitor(lms, ADA, activity).page.text
+    assert ("Your report" if named else "has been finished") in Visitor(lms, ADA, activity).page.text
     assert roster() == [("Ada Example", "1001", "ada@school.example", "Biology")]
     attempt = Attempt.objects.get()
     assert (attempt.group.name, attempt.participant is not None) == ("Biology", named)
+
+
+def test_a_launch_shows_a_named_student_their_report_and_in_time_the_right_answers(lms, round_, activity):
+    Round.objects.update(review="closed")
+    visitor = Visitor(lms, ADA, activity)
+    first_page = visitor.page.address
+    visitor.start()
+    visitor.finish("2")
+    text = Visitor(lms, ADA, activity).page.text
+    assert "4 of 4" in text and "open it again from your course page" in text and "Your answers" not in text
+    assert "4 of 4" not in Student().get(first_page).text + Visitor(lms, BO, activity).page.text
+    replace_links(Seat.objects.all())
+    factories.seal(round_)
+    assert "Your answers" in Visitor(lms, ADA, activity).page.text
+    Round.objects.update(review="never", show_profile="never")
+    assert "has been finished" in Visitor(lms, ADA, activity).page.text
+
+
+def test_a_first_page_that_was_left_open_says_how_to_go_on(lms, activity, monkeypatch):
+    visitor = Visitor(lms, ADA, activity)
+    monkeypatch.setattr("questionnaires.answering.arriving.LAUNCH_LIFETIME", -1)
+    assert "from your course page" in visitor.start().text and not Attempt.objects.exists()
+
+
+def test_a_launch_goes_on_after_the_personal_link_was_replaced(lms, owner):
+    questionnaire = factories.with_questions(owner.user, *factories.quiz_questions())
+    activity = pick(lms, owner, factories.open_round(questionnaire, access="codes"))
+    first = Visitor(lms, ADA, activity)
+    first.start()
+    second_page = first.send(choose="2").questions
+    replace_links(Seat.objects.all())
+    assert second_page and Visitor(lms, ADA, activity).start().questions == second_page
+    assert Attempt.objects.count() == 1
 
 
 @pytest.mark.django_db(transaction=True)
@@ -57,14 +86,22 @@ def test_a_class_that_launches_at_once_fetches_the_keys_once_and_doubles_nobody(
     assert (len(roster()), Seat.objects.count(), lms.count("keys")) == (2, 2, 2)
 
 
-def test_the_launchs_language_is_passed_on(lms, activity, monkeypatch):
-    passed = []
-    monkeypatch.setattr(
-        "eduform.lti.views.launches.launch_path", lambda seat, language: passed.append(language) or "/health/"
-    )
-    for locale in ("fi-FI", "DE_du", None):
-        Visitor(lms, replace(ADA, locale=locale), activity)
-    assert passed == ["fi", "de", ""]
+@pytest.mark.parametrize("terms", [{"access": "lms"}, {"named": False}])
+def test_a_launch_is_in_the_lmss_language_or_else_the_rosters(lms, owner, questionnaire, terms):
+    translator = Translator(owner, questionnaire)
+    for language in ("fi", "zh-hans", "zh-hant"):
+        translator.add(language)
+        translator.translate_all(language)
+    translator.publish()
+    activity = pick(lms, owner, factories.open_round(questionnaire, **terms))
+
+    def language_for(locale):
+        return re.search(r'<html lang="(.*?)"', Visitor(lms, replace(ADA, locale=locale), activity).page.html)[1]
+
+    locales = ("fi-FI", "zh_tw", "zh_cn", "sv", "<fi>", None)
+    assert list(map(language_for, locales)) == ["fi", "zh-hant", "zh-hans", "en", "en", "en"]
+    if Participant.objects.update(language="fi"):
+        assert [language_for("sv"), language_for("en_us")] == ["fi", "en"]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +176,7 @@ def test_a_persons_rows_can_be_read_and_go_with_them(lms, activity):
     work()
     tables = [apps.get_model("lti", name) for name in ("Learner", "Enrolment", "GradeDelivery")]
     learner, enrolment, delivery = (table.objects.get().personal_data() for table in tables)
-    assert (learner["user_id"], enrolment["course"], delivery["sent"]["scoreGiven"]) == ("s1", "Biology", 4)
+    assert (learner["user_id"], enrolment["course"], delivery["points"]) == ("s1", "Biology", "4 / 4")
     Participant.objects.all().delete()
     assert not any(table.objects.exists() for table in tables)
 
