@@ -21,7 +21,8 @@ class ChosenSeats:
 
     @property
     def seats(self) -> QuerySet[Seat]:
-        return self.round.seats_in_scope.filter(group=self.group) if self.group else self.round.seats_in_scope
+        seats = self.round.seats_in_scope.on_roster()
+        return seats.filter(group=self.group) if self.group else seats
 
     @property
     def query(self) -> str:

@@ -88,6 +88,8 @@ def _hold_back(letter: Letter) -> bool:
     elif letter.seat.finished:
         # If it were kept, it would record at about what time they finished.
         same.queued().delete()
+    elif letter.seat.participant.is_removed:
+        same.withdraw(_("They had been removed from the roster."))
     elif letter.address.lower() != letter.seat.participant.email.lower():
         same.withdraw(_("Their address had changed."))
     elif letter.is_outdated:

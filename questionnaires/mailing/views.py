@@ -78,7 +78,7 @@ def cancel_mail(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def show_seat_mail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     round_ = get_listed_round(request, pk)
-    same = round_.seats_in_scope.filter(pk=number)
+    same = round_.seats_in_scope.on_roster().filter(pk=number)
     seat = get_object_or_404(same.select_related("participant", "group"))
     here = reverse("show_seat_mail", args=[pk, number])
     form = MailAddressForm(request.POST if "email" in request.POST else None, initial={"email": seat.participant.email})

@@ -38,8 +38,16 @@ class Participant(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_removed(self) -> bool:
+        return self.membership == Membership.FORMER
+
 
 class SeatQuerySet(models.QuerySet["Seat"]):
+    def on_roster(self) -> "SeatQuerySet":
+        """Whoever was removed may keep a seat, but its code and link are not handed out."""
+        return self.exclude(participant__membership=Membership.FORMER)
+
     def note_change(self, **fields: object) -> int:
         """Of what a gradebook would show. It is called in the transaction that makes the change."""
         return self.update(changes=models.F("changes") + 1, **fields)

@@ -13,7 +13,7 @@ from .scopes import GroupFilter, Scope
 
 if TYPE_CHECKING:
     from .attempts import AttemptQuerySet
-    from .participants import Seat
+    from .participants import SeatQuerySet
 
 # Students who are under way when a round closes get this long to finish.
 GRACE = timedelta(minutes=30)
@@ -128,7 +128,7 @@ class Round(models.Model):
         return self.attempts.filter(self.scope.of_groups())
 
     @property
-    def seats_in_scope(self) -> models.QuerySet["Seat"]:
+    def seats_in_scope(self) -> "SeatQuerySet":
         return self.seats.filter(self.scope.of_groups())
 
     @property

@@ -32,6 +32,15 @@ def seat_invited(round_: Round, among: Collection[int] | None = None) -> None:
     add_seats(round_, people if among is None else people.filter(pk__in=among))
 
 
+def catch_up(round_: Round) -> None:
+    """With those who joined or left the roster while the round was closed. It needs the roster's lock."""
+    if round_.uses_codes:
+        lock_round(round_)
+        untouched(round_.seats.filter(participant__membership=Membership.FORMER)).delete()
+        forget_unseated(round_.questionnaire)
+        seat_invited(round_)
+
+
 def invited_seats(round_: Round) -> QuerySet[Seat]:
     """Those that the roster accounts for. The others were listed by hand."""
     if round_.invited == Invited.GROUPS:

@@ -11,7 +11,7 @@ from ..models import Attempt, Invited, Questionnaire, Round, Seat
 from ..participants.groups import lock_roster
 from ..participants.matching import RosterPlan
 from ..participants.roster import add_class_list, plan_names
-from ..participants.seats import forget_unseated, invited_seats, seat_invited, untouched
+from ..participants.seats import catch_up, forget_unseated, invited_seats, seat_invited, untouched
 from ..schema.anonymising import SMALLEST_GROUP
 
 
@@ -60,8 +60,8 @@ def change_round(
         is_for_others = groups is not None or (after.access, after.invited) != (before.access, before.invited)
         if is_for_others:
             _invite_anew(before, after, groups or (), plan)
-        elif before.is_closed and not after.is_closed:
-            seat_invited(after)
+        if before.is_closed and not after.is_closed:
+            catch_up(after)
         if plan and after.uses_codes:
             add_class_list(after, plan)
         forget_unseated(round_.questionnaire)
@@ -93,8 +93,8 @@ def _invite_anew(before: Round, after: Round, groups: Collection[int], plan: Ros
 
 @transaction.atomic
 def set_open(round_: Round, *, is_open: bool) -> None:
-    """Opening brings back the closing time that closing by hand replaced, unless it has passed. It seats those who
-    have joined the roster meanwhile, and moves nobody."""
+    """Opening brings back the closing time that closing by hand replaced, unless it has passed. It moves nobody
+    to another group."""
     if is_open == round_.is_open or round_.sealed:
         return
     now, same = timezone.now(), Round.objects.filter(pk=round_.pk)
@@ -104,7 +104,7 @@ def set_open(round_: Round, *, is_open: bool) -> None:
     lock_roster(round_.questionnaire_id)
     planned = round_.closes_at if round_.is_waiting else round_.put_aside_close
     same.update(opens_at=None, closes_at=planned if planned and planned > now else None, put_aside_close=None)
-    seat_invited(round_)
+    catch_up(round_)
 
 
 def has_only_trials(round_: Round) -> bool:

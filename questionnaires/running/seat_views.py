@@ -30,7 +30,7 @@ def list_seats(request: HttpRequest, pk: int) -> HttpResponse:
     """For editors only, because whoever has a code can answer with it."""
     round_ = get_round(request, pk, needs=may_admit)
     if (seat := request.POST.get("reissue", "")).isdecimal():
-        return _reissue(request, round_, get_object_or_404(round_.seats_in_scope, pk=seat))
+        return _reissue(request, round_, get_object_or_404(round_.seats_in_scope.on_roster(), pk=seat))
     may_add = may_edit(request, round_.questionnaire) and round_.uses_codes and not round_.sealed
     if request.POST and not may_add:
         raise PermissionDenied
@@ -95,7 +95,8 @@ def remove_seat(request: HttpRequest, pk: int, seat: int) -> HttpResponse:
 def print_codes(request: HttpRequest, pk: int) -> HttpResponse:
     round_ = get_round(request, pk, needs=may_admit)
     search = PeopleSearchForm(request.GET, groups=round_.groups_in_scope)
-    unused = search.in_group(round_.seats_in_scope.filter(used=False)) if round_.uses_codes else round_.seats.none()
+    listed = round_.seats_in_scope.on_roster() if round_.uses_codes else round_.seats.none()
+    unused = search.in_group(listed.filter(used=False))
     rows = unused.values_list("group__name", "participant__name", "participant__student_id", "code")
     in_order = sorted(rows, key=lambda row: (row[0] or "", row[1].casefold()))
     sheets = [

@@ -154,3 +154,20 @@ def test_codes_and_counts_by_group(school):
     sheet = school.get("print_codes", round_.pk, group=ada.group_id).text
     assert [seat.printed_code in sheet for seat in (ada, bo, cy)] == [False, True, False]
     assert "Art 1 started · 1 finished of 2 · 50%" in school.get("list_round_groups", round_.pk).text
+
+
+@pytest.mark.parametrize("by_settings", [False, True])
+def test_opening_again_voids_the_links_of_those_who_were_removed_meanwhile(school, by_settings):
+    round_ = school.open_round("everyone")
+    link = school.person("Bo").seats.get().personal_path
+    arrive(school.person("Ada").seats.get())
+    school.client.post(f"/rounds/{round_.pk}/close/")
+    for name in ("Ada", "Bo"):
+        school.send(school.get("remove_participant", school.person(name).pk), confirmed="")
+    assert list(seated(round_)) == ["Ada", "Bo", "Cy"]
+    if by_settings:
+        school.send(school.get("change_round", round_.pk), closes_at="")
+    else:
+        school.client.post(f"/rounds/{round_.pk}/reopen/")
+    assert (list(seated(round_)), Student().get(link).status) == (["Ada", "Cy"], 404)
+    assert "Art Removed from the roster" in school.get("list_seats", round_.pk).text

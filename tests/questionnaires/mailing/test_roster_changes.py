@@ -1,0 +1,22 @@
+"""Mail while the roster changes."""
+
+from django.urls import reverse
+
+from questionnaires.mailing.sending import send_due_mail
+from tests.questionnaires.mailing.office import EVERYONE, let_pass, states
+from tests.school import arrive
+from tests.student import Student
+
+
+def test_someone_who_started_and_was_removed_gets_no_mail_and_no_link(smtp, office):
+    seat = office.seat("A1")
+    arrive(seat)
+    office.queue()
+    office.post(reverse("remove_participant", args=[seat.participant_id]), {"confirmed": ""})
+    send_due_mail()
+    assert states() == ["withdrawn", "sent", "sent"]
+    let_pass(days=2)
+    assert "Still to be invited: 0" in office.send("reminders").text
+    assert sorted(smtp.recipients) == sorted(EVERYONE[1:] * 2)
+    links = b"".join(office.client.get(reverse("download_links", args=[office.round.pk, "csv"])).streaming_content)
+    assert [each.key.encode() in links for each in office.round.seats.all()] == [False, True, True]
