@@ -52,8 +52,10 @@ def _move(round_: Round, moved: list[Participant]) -> None:
     by_group = defaultdict(list)
     for person in moved:
         by_group[person.group_id].append(person.pk)
+    # An anonymous attempt cannot follow its seat, and a group's counts must be of the same people as its answers.
+    movable = round_.seats.all() if round_.named else round_.seats.filter(used=False, finished=False)
     for group_id, people in by_group.items():
-        if round_.seats.filter(participant__in=people).update(group=group_id):
+        if movable.filter(participant__in=people).update(group=group_id):
             round_.attempts.filter(participant__in=people).update(group=group_id)
             round_.groups.add(*filter(None, [group_id]))
 

@@ -38,7 +38,16 @@ def test_an_anonymous_attempt_never_changes(school):
     arrive(school.person("Ada").seats.get()).finish("1")
     before = list(Attempt.objects.values())
     school.correct("Ada", name="Eve", email="eve@x.example", group_id=school.group("Maths").pk)
-    assert (seated(round_)["Eve"], list(Attempt.objects.values())) == ("Maths", before)
+    assert (seated(round_)["Eve"], list(Attempt.objects.values())) == ("Art", before)
+
+
+def test_a_group_is_counted_alike_everywhere_after_an_anonymous_student_has_left_it(school):
+    round_, art = school.open_round("everyone", named="False"), school.group("Art")
+    for name in ("Ada", "Bo"):
+        arrive(school.person(name).seats.get()).finish("1")
+    school.load("id,name,group\n011,Ada,Maths\n013,Cy,Art")
+    assert "Art Fewer than five 2 started · 2 finished of 3" in school.get("list_round_groups", round_.pk).text
+    assert "Finished 2 of 3" in school.get("show_round", round_.pk, group=art.pk).text
 
 
 def test_a_changed_address_voids_the_old_link_but_a_first_one_does_not(school):
