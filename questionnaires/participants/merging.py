@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from ..anonymity import lock_round
 from ..errors import InputError
-from ..models import Membership, Participant, Questionnaire, Seat
+from ..models import Letter, LetterState, Membership, Participant, Questionnaire, Seat
 from ..reading.rosters.entries import id_key, name_key
 from .following import SavedPerson, follow_roster, rename_attempts
 from .groups import lock_roster
@@ -54,10 +55,14 @@ def _merge(kept: Participant, other: Participant) -> None:
 
 
 def _drop_spare_seat(seat: Seat, kept: Participant) -> None:
+    """Of two that are unused, the one whose link has been mailed stays."""
     lock_round(seat.round)
-    for spare in (Seat.objects.filter(pk=seat.pk), kept.seats.filter(round=seat.round_id)):
-        if untouched(spare).delete()[0]:
-            return
+    spares = untouched(Seat.objects.filter(round=seat.round_id, participant__in=[seat.participant_id, kept.pk]))
+    mailed = Letter.objects.filter(seat=OuterRef("pk"), state=LetterState.SENT, is_outdated=False)
+    ranked = spares.annotate(is_mailed=Exists(mailed), is_own=Q(participant=kept)).order_by("is_mailed", "is_own")
+    if spare := ranked.first():
+        spare.delete()
+        return
     message = _("Both %(one)s and %(other)s have started in “%(round)s”, so they cannot be one person.")
     raise InputError(message % {"one": kept.name, "other": seat.participant.name, "round": seat.round.name})
 
