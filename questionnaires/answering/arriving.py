@@ -1,5 +1,6 @@
 """The addresses by which a student reaches a round's first page."""
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -112,7 +113,8 @@ def _let_in(
     )
     if form.is_valid():
         try:
-            token, place = starting.start_attempt(round_, form.entry, arrival, client_address(request))
+            entry = replace(form.entry, has_chosen_language="language" in request.GET)
+            token, place = starting.start_attempt(round_, entry, arrival, client_address(request))
             return see_other(page_address(token, place))
         except starting.PromiseChanged:
             # Under the new terms, the form says that they have changed.

@@ -14,6 +14,7 @@ from ..codes import ALPHABET, TOKEN_LENGTH, read_code, spell_number, to_token
 from ..errors import InputError, Throttled
 from ..models import Attempt, Group, Round, Seat
 from ..schema.attempts import Place
+from ..schema.languages import match_language
 from ..throttling import Allowance
 from . import seating
 from .journey import Journey
@@ -32,6 +33,7 @@ class Entry:
     code: str = ""
     name: str = ""
     language: str = ""
+    has_chosen_language: bool = False  # else it is only the one that the page came in
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def start_attempt(round_: Round, entry: Entry, arrival: Arrival, address: str) -
 
 
 def _new_attempt(round_: Round, token: str, entry: Entry, seat: Seat | None, group: Group | None) -> Attempt:
-    attempt = Attempt(id=digest(token), round=round_, language=entry.language)
+    attempt = Attempt(id=digest(token), round=round_, language=_choose_language(round_, entry, seat))
     attempt.group_id = seat.group_id if seat else group.pk if group else None
     if round_.named:
         attempt.participant = seat.participant if seat else None
@@ -81,6 +83,13 @@ def _new_attempt(round_: Round, token: str, entry: Entry, seat: Seat | None, gro
     elif seat:
         attempt.receipt = seating.cipher_seat(seat.pk, token)
     return attempt
+
+
+def _choose_language(round_: Round, entry: Entry, seat: Seat | None) -> str:
+    """Only a typed code tells whose roster language it is, and by then the first page has been shown."""
+    if seat and entry.code and entry.language and not entry.has_chosen_language:
+        return match_language([seat.participant.language], round_.definition.languages) or entry.language
+    return entry.language
 
 
 def _admit(attempt: Attempt, seat: Seat | None, arrival: Arrival) -> Attempt:

@@ -63,6 +63,17 @@ def test_the_choice_then_the_roster_then_the_browser_then_its_own(published):
     assert round_.attempts.get().language == "en"
 
 
+@pytest.mark.parametrize(
+    ("rostered", "query", "language"), [("fi", "", "fi"), ("fi", "?language=ar", "ar"), ("sv", "", "en")]
+)
+def test_a_typed_code_brings_the_rosters_language_unless_another_was_chosen(published, rostered, query, language):
+    school.add_groups(published.questionnaire, A=1)
+    published.questionnaire.participants.update(language=rostered)
+    round_, student = school.open_for_roster(published.questionnaire), Student()
+    welcome = student.get(round_.student_path + query)
+    assert language_of(student.post(welcome.address, welcome.fields | {"code": round_.seats.get().code})) == language
+
+
 def test_the_language_holds_to_the_report_and_results_are_pooled(published):
     round_ = published.open_round()
     group = round_.groups.create(questionnaire=round_.questionnaire, name="A")
