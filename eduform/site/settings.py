@@ -92,6 +92,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "questionnaires.filters",
             ],
+            "libraries": {"tabs": "eduform.teaching.tabs"},
         },
     }
 ]
@@ -186,3 +187,5 @@ LOGGING = {
 
 # Supplies the guide that picks each student's questions.
 GUIDES = "profiles.guide.ModelGuides"
+# Tells whether any LMS is registered.
+PLATFORM_CHECK = "eduform.lti.models.platforms.is_any_active"

@@ -13,6 +13,7 @@ from ..participants.lists import open_text, read_people
 from ..participants.matching import RosterPlan, check_limits, plan_import
 from ..reading.rosters.entries import name_rows
 from ..schema.anonymising import SMALLEST_GROUP
+from .platforms import has_platforms
 
 MOST_PROBLEMS = 10
 ALL_GROUPS = 0
@@ -142,7 +143,7 @@ class AudienceForm(ClassListForm):
             "codes": Access.CODES.label,
             "lms": Access.LMS.label,
         }
-        lacking = {"everyone": not sizes, "groups": not groups}
+        lacking = {"everyone": not sizes, "groups": not groups, "lms": not has_platforms()}
         offered = [key for key in labels if not lacking.get(key) or key == self.initial.get("access")]
         access: Any = self.fields["access"]
         access.choices = [(key, labels[key]) for key in offered]

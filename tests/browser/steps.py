@@ -17,6 +17,9 @@ def sign_in(page, site):
 
 def follow(page, name, role="link"):
     """Go to another page, and check it once it has arrived. A click returns before the old page has gone."""
+    folded = page.locator(".tabs details:not([open])")
+    if folded.get_by_role(role, name=name, include_hidden=True).count():
+        folded.locator("summary").click()
     target = page.get_by_role(role, name=name).first
     target.evaluate("() => { document.querySelector('main').dataset.left = '' }")
     target.click()

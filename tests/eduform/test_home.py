@@ -52,7 +52,7 @@ def test_a_new_quiz_opens_the_editor_with_a_quiz_part(owner):
 
 
 def test_every_tab_of_a_questionnaire_opens_for_whoever_is_shown_it(owner, reader, questionnaire):
-    for client, count in ((owner, 8), (reader, 7)):
+    for client, count in ((owner, 10), (reader, 7)):
         tabs = client.get(questionnaire.get_absolute_url()).text.split('class="tabs"')[1].split("</nav>")[0]
         addresses = [link.split('"')[0] for link in tabs.split('href="')[1:]]
         assert len(addresses) == count

@@ -116,3 +116,7 @@ class ConnectionCode(models.Model):
 
     def __str__(self) -> str:
         return f"Code of {self.user}"
+
+
+def is_any_active() -> bool:
+    return Platform.objects.filter(is_active=True).exists()

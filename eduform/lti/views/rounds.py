@@ -14,7 +14,8 @@ from questionnaires.models import Round
 from questionnaires.running.views import render_round
 
 from ..grades import retry_now
-from ..models import CourseLink, GradeDelivery, Platform
+from ..models import CourseLink, GradeDelivery
+from ..models.platforms import is_any_active
 from ..rosters import ask_for_roster
 
 ROWS_ON_A_PAGE = 50
@@ -52,7 +53,7 @@ def show_courses(request: HttpRequest, pk: int) -> HttpResponse:
         failed=sum(tally["failed"] for tally in by_link.values()),
         troubled={link.course.platform for link in links if link.course.platform.outage},
         page=Paginator(rows, ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
-        has_platforms=bool(links) or Platform.objects.filter(is_active=True).exists(),
+        has_platforms=bool(links) or is_any_active(),
     )
 
 
