@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from ..access import get_round, may_admit
 from ..models import Group, Round, Seat
+from ..running.filtering import choose_group
 from .queueing import find_obstacle
 
 
@@ -16,17 +17,18 @@ class ChosenSeats:
     """All within the teacher's scope, or those of one group."""
 
     round: Round
-    groups: list[Group]
-    group: Group | None
+
+    @property
+    def group(self) -> Group | None:
+        return self.round.group_filter.chosen
 
     @property
     def seats(self) -> QuerySet[Seat]:
-        seats = self.round.seats_in_scope.on_roster()
-        return seats.filter(group=self.group) if self.group else seats
+        return self.round.seats_in_scope.on_roster().filter(self.round.group_filter.of_group())
 
     @property
     def query(self) -> str:
-        return f"?group={self.group.pk}" if self.group else ""
+        return self.round.group_filter.query
 
     @property
     def address(self) -> str:
@@ -44,11 +46,8 @@ def get_listed_round(request: HttpRequest, pk: int) -> Round:
 def choose_seats(request: HttpRequest, pk: int) -> ChosenSeats:
     """A group that is gone or another's is not found, lest mail for one group go to all."""
     round_ = get_listed_round(request, pk)
-    groups = {str(group.pk): group for group in round_.groups_in_scope}
-    wanted = request.GET.get("group", "")
-    if wanted and wanted not in groups:
-        raise Http404
-    return ChosenSeats(round_, list(groups.values()), groups.get(wanted))
+    choose_group(round_, request.GET.get("group", ""))
+    return ChosenSeats(round_)
 
 
 def find_own_obstacle(request: HttpRequest, round_: Round) -> str:

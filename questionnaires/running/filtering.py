@@ -41,9 +41,8 @@ def attempts_in_view(round_: Round) -> AttemptQuerySet:
 
 def link_in_view(request: HttpRequest, round_: Round) -> Link | None:
     """The one by which students come into the groups in view. None if each of those has its own."""
-    link = student_link(request, round_)
     if round_.access != Access.LINK or not is_narrowed(round_):
-        return link
+        return student_link(request, round_)
     if (group := round_.group_filter.only) is None:
         return None
-    return Link(link.address.removesuffix(round_.student_path) + round_.group_path(group))
+    return student_link(request, round_, group)
