@@ -3,6 +3,7 @@
 import pytest
 
 from questionnaires.models import Attempt, Participant, Round
+from tests import factories
 from tests.roster import seated
 from tests.school import arrive
 from tests.student import Student
@@ -180,3 +181,14 @@ def test_opening_again_voids_the_links_of_those_who_were_removed_meanwhile(schoo
         school.client.post(f"/rounds/{round_.pk}/reopen/")
     assert (list(seated(round_)), Student().get(link).status) == (["Ada", "Cy"], 404)
     assert "Art Removed from the roster" in school.get("list_seats", round_.pk).text
+
+
+def test_the_rounds_page_says_how_its_students_get_in(school):
+    art = school.group("Art")
+    round_ = school.open_round("link", groups=[art.pk])
+    assert school.get("show_round", round_.pk).text.count("in no group") == 1
+    assert "in no group" not in school.get("show_round", round_.pk, group=art.pk).text
+    assert "Or give each a personal link" in school.get("show_round", school.open_round("everyone").pk).text
+    of_lms = factories.open_round(school.questionnaire, access="lms")
+    page = school.get("show_round", of_lms.pk)
+    assert ("come from their course" in page.text, of_lms.student_path in page.html) == (True, False)
