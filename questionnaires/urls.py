@@ -67,6 +67,7 @@ urlpatterns = [
     path("rounds/<int:pk>/release/", running.release_answers, name="release_answers"),
     path("rounds/<int:pk>/delete/", running.delete_round, name="delete_round"),
     path("rounds/<int:pk>/clear/", running.clear_trials, name="clear_trials"),
+    path("rounds/<int:pk>/latest/", running.take_latest_version, name="take_latest_version"),
     path("rounds/<int:pk>/delete-attempt/", running.delete_attempt, name="delete_attempt"),
     path("rounds/<int:pk>/mail/", mailing.show_mail, name="show_mail"),
     path("rounds/<int:pk>/mail/cancel/", mailing.cancel_mail, name="cancel_mail"),

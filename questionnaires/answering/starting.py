@@ -69,7 +69,8 @@ def start_attempt(round_: Round, entry: Entry, arrival: Arrival, address: str) -
     attempt = _new_attempt(round_, token, entry, seat, arrival.group)
     Journey(attempt).begin(in_full=(random >> 128) % 100 < round_.full_form_percent)
     with transaction.atomic():
-        if lock_round(round_).promise != round_.promise:
+        locked = lock_round(round_)
+        if (locked.promise, locked.version_id) != (round_.promise, round_.version_id):
             raise PromiseChanged
         return token, _admit(attempt, seat, arrival).state.place
 

@@ -107,6 +107,17 @@ def set_open(round_: Round, *, is_open: bool) -> None:
     catch_up(round_)
 
 
+@transaction.atomic
+def take_latest_version(round_: Round) -> None:
+    """Its links, codes and waiting mail stay."""
+    # Publishing takes the roster's lock too.
+    lock_roster(round_.questionnaire_id)
+    if lock_round(round_).attempts.exists():
+        raise InputError(_("A student has started, so the round keeps its version."))
+    latest = Questionnaire.objects.get(pk=round_.questionnaire_id).latest_version
+    Round.objects.filter(pk=round_.pk).update(version=latest, keys_version=None)
+
+
 def has_only_trials(round_: Round) -> bool:
     """Whether its attempts are so few that they may be the teacher's own. None of so few is in a release."""
     return 0 < round_.attempts.all()[:SMALLEST_GROUP].count() < SMALLEST_GROUP

@@ -12,6 +12,7 @@ from ..schema.definition import Question
 class RoundVersion:
     number: int
     later: int | None  # the latest version's number, if that is another
+    can_take_later: bool
     corrected: list[Question]  # marked otherwise than its own version has it
     awaits_keys: bool  # later keys were published by a release that did not mark again
 
@@ -24,6 +25,7 @@ def describe_version(round_: Round) -> RoundVersion:
     return RoundVersion(
         number=numbers[round_.version_id],
         later=None if latest == round_.version_id else numbers[latest],
+        can_take_later=latest != round_.version_id and not (round_.is_closed or round_.attempts.exists()),
         corrected=list_corrected(asked, marked) if may_differ else [],
         awaits_keys=may_differ and bool(list_corrected(marked, load_corrected(round_.version_id, latest))),
     )

@@ -79,6 +79,18 @@ def clear_trials(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def take_latest_version(request: HttpRequest, pk: int) -> HttpResponse:
+    round_ = get_round(request, pk, needs=may_run)
+    try:
+        rounds.take_latest_version(round_)
+        round_.discard_downloads()
+        messages.success(request, _("The round now asks the latest version. Its links and codes are the same."))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(round_)
+
+
+@require_POST
 def switch_round(request: HttpRequest, pk: int, is_open: bool) -> HttpResponse:
     round_ = get_round(request, pk, needs=may_run)
     rounds.set_open(round_, is_open=is_open)

@@ -110,6 +110,7 @@ RULES = [
     ("seal_round", "post", ["round"], EDITORS),
     ("delete_round", "post", ["round"], OWNER),
     ("clear_trials", "post", ["round"], EDITORS),
+    ("take_latest_version", "post", ["round"], EDITORS),
     ("delete_attempt", "post", ["round"], EDITORS),
     ("list_seats", "get", ["round"], EDITORS),
     ("print_codes", "get", ["round"], EDITORS),

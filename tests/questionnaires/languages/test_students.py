@@ -74,6 +74,27 @@ def test_a_typed_code_brings_the_rosters_language_unless_another_was_chosen(publ
     assert language_of(student.post(welcome.address, welcome.fields | {"code": round_.seats.get().code})) == language
 
 
+def test_a_round_takes_a_later_translation_until_someone_has_started(translator):
+    school.add_groups(translator.questionnaire, A=1)
+    translator.questionnaire.participants.update(language="fi")
+    round_ = school.open_for_roster(translator.questionnaire)
+    seat, latest = round_.seats.get(), f"/rounds/{round_.pk}/latest/"
+    translator.translate_all("fi")
+    translator.publish()
+    assert "Use version 2" in translator.get(round_.get_absolute_url()).text
+    assert "Use version" not in translator.post(latest).text
+    assert "fi:Statement 1" in school.arrive(seat).page.text
+
+    translator.translate("fi", {"Statement 1": "Väite"})
+    translator.publish()
+    page = translator.post(latest)
+    assert ("keeps its version" in page.text, "Version 2" in page.text, "Use version" in page.text) == (
+        True,
+        True,
+        False,
+    )
+
+
 def test_the_language_holds_to_the_report_and_results_are_pooled(published):
     round_ = published.open_round()
     group = round_.groups.create(questionnaire=round_.questionnaire, name="A")
