@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from ..anonymity import lock_round
@@ -13,6 +13,7 @@ from ..models import Group, Membership, Participant, Questionnaire, Round, Seat
 from ..models.batches import giving_way
 from ..reading.rosters.entries import RosterEntry, RosterReading, id_key
 from ..reading.rosters.rows import MOST_PEOPLE, too_many_people
+from ..schema.languages import ENGLISH_LANGUAGE_NAMES, match_language
 from .following import SavedPerson, follow_roster, following_rounds
 from .groups import find_or_add_groups, lock_roster
 from .matching import RosterMatch, RosterPlan, plan_import
@@ -29,6 +30,14 @@ def visible_people(questionnaire: Questionnaire) -> QuerySet[Participant]:
         return people
     seats = Seat.objects.filter(scope.of_groups(), round__in=questionnaire.rounds_in_scope)
     return people.filter(pk__in=seats.values("participant"))
+
+
+def count_unserved_languages(questionnaire: Questionnaire) -> list[tuple[str, int]]:
+    """The roster's languages that the latest version lacks, by name, each with how many have it."""
+    offered = questionnaire.definition.languages
+    people = questionnaire.participants.on_roster().exclude(language="")
+    counted = people.values_list("language").annotate(count=Count("pk")).order_by("-count", "language")
+    return [(ENGLISH_LANGUAGE_NAMES.get(code, code), n) for code, n in counted if not match_language([code], offered)]
 
 
 def import_people(questionnaire: Questionnaire, plan: RosterPlan, membership: str = Membership.LASTING) -> list[int]:

@@ -12,6 +12,7 @@ from ..answering.starting import find_by_code
 from ..confirming import ask_to_confirm, is_confirmed
 from ..errors import InputError
 from ..models import Attempt, Round
+from ..participants.roster import count_unserved_languages
 from . import rounds
 from .counts import count_attempts
 from .filtering import get_filtered_round, link_in_view
@@ -42,7 +43,8 @@ def add_round(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(round_)
         except InputError as error:
             form.add_error(None, str(error))
-    return render(request, "running/add_round.html", {"questionnaire": questionnaire, "form": form})
+    context = {"questionnaire": questionnaire, "form": form, "unserved": count_unserved_languages(questionnaire)}
+    return render(request, "running/add_round.html", context)
 
 
 def change_round(request: HttpRequest, pk: int) -> HttpResponse:

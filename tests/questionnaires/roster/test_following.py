@@ -192,3 +192,9 @@ def test_the_rounds_page_says_how_its_students_get_in(school):
     of_lms = factories.open_round(school.questionnaire, access="lms")
     page = school.get("show_round", of_lms.pk)
     assert ("come from their course" in page.text, of_lms.student_path in page.html) == (True, False)
+
+
+def test_the_rounds_form_names_the_rosters_languages_that_it_lacks(school):
+    assert "has languages" not in school.get("add_round").text
+    school.load("id,name,language\n011,Ada,sv\n012,Bo,en-GB\n013,Cy,Swedish\n014,Dee,fi")
+    assert "would not: Swedish (2), Finnish (1)." in school.get("add_round").text
