@@ -4,8 +4,8 @@ import pytest
 
 from questionnaires.models import Attempt, Participant, Round
 from tests import factories
-from tests.roster import seated
-from tests.school import arrive
+from tests.roster import Registrar, seated
+from tests.school import add_course_teacher, arrive
 from tests.student import Student
 
 
@@ -198,3 +198,15 @@ def test_the_rounds_form_names_the_rosters_languages_that_it_lacks(school):
     assert "has languages" not in school.get("add_round").text
     school.load("id,name,language\n011,Ada,sv\n012,Bo,en-GB\n013,Cy,Swedish\n014,Dee,fi")
     assert "would not: Swedish (2), Finnish (1)." in school.get("add_round").text
+
+
+@pytest.mark.parametrize("access", ["link", "groups", "codes"])
+def test_an_editor_of_one_round_brings_nobody_into_it(school, django_user_model, access):
+    round_ = school.open_round(access, groups=[school.group("Art").pk], names="Eve")
+    client = add_course_teacher(django_user_model, school.questionnaire, role="editor", rounds=[round_])
+    editor, before = Registrar(client, school.questionnaire), (seated(round_), list(round_.groups.all()), school.people)
+    for wanted in ("link", "everyone", "groups", "codes"):
+        wider = {"access": wanted, "groups": [school.group("Maths").pk], "names": "cy@x.example\nZed"}
+        assert "were saved" in editor.send(editor.get("change_round", round_.pk), **wider).text
+        assert (seated(round_), list(round_.groups.all()), school.people) == before
+    assert client.post(editor.get("list_seats", round_.pk).address, {"names": "Zed"}).status_code == 403
