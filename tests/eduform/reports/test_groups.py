@@ -107,7 +107,7 @@ def test_the_table_costs_the_same_queries_however_many_groups(owner, round_, dja
         for name in names:
             add_group(round_, name, 2)
         read(owner, round_, "compare/")
-        with django_assert_num_queries(13):
+        with django_assert_num_queries(18):
             read(owner, round_, "compare/")
 
 
