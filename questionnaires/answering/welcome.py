@@ -57,7 +57,7 @@ class EntryForm(forms.Form):
     @property
     def entry(self) -> Entry:
         typed = {name: " ".join(value.split()) for name, value in self.cleaned_data.items() if name != "consent"}
-        return Entry(**typed, language=self.language)
+        return Entry(typed["nonce"], typed.get("code", ""), typed.get("name", ""), self.language)
 
 
 def welcome_context(round_: Round, definition: Definition) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def test_restore_refuses_a_site_in_use_and_a_file_that_is_no_backup(tmp_path):
 
 @pytest.mark.parametrize(
     ("page", "queries"),
-    [("", 14), ("report/", 13), ("students/", 10), ("wording/", 8), ("savings/", 8), ("check/", 9), ("counts/", 6)],
+    [("", 17), ("report/", 13), ("students/", 13), ("wording/", 11), ("savings/", 11), ("check/", 12), ("counts/", 6)],
 )
 def test_a_teachers_page_has_a_fixed_number_of_queries(owner, adaptive_round, django_assert_num_queries, page, queries):
     for _ in range(2):

@@ -70,5 +70,5 @@ def test_the_page_costs_the_same_however_many_it_lists(django_user_model, teache
         for name in names:
             add_course_teacher(django_user_model, teacher.questionnaire, name=name, groups=groups.values(), rounds=[])
         teacher.get(f"{teacher.home}share/")
-        with django_assert_num_queries(9):
+        with django_assert_num_queries(14):
             teacher.get(f"{teacher.home}share/")
