@@ -118,6 +118,7 @@ def share(page, school):
     lines = [f"teacher{number}@staff.example, Course {course}" for number, course in enumerate(COURSES, 1)]
     page.get_by_label("Colleagues and their groups").fill("\n".join(lines))
     follow(page, "Share with them all", "button")
+    follow(page, "Yes, share it", "button")
 
 
 def open_round(page, school, name):

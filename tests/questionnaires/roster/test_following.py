@@ -3,8 +3,9 @@
 import pytest
 
 from questionnaires.models import Attempt, Participant, Round
-from tests.roster import seated
-from tests.school import arrive
+from tests import factories
+from tests.roster import Registrar, seated
+from tests.school import add_course_teacher, arrive
 from tests.student import Page, Student
 
 
@@ -38,7 +39,16 @@ def test_an_anonymous_attempt_never_changes(school):
     arrive(school.person("Ada").seats.get()).finish("1")
     before = list(Attempt.objects.values())
     school.correct("Ada", name="Eve", email="eve@x.example", group_id=school.group("Maths").pk)
-    assert (seated(round_)["Eve"], list(Attempt.objects.values())) == ("Maths", before)
+    assert (seated(round_)["Eve"], list(Attempt.objects.values())) == ("Art", before)
+
+
+def test_a_group_is_counted_alike_everywhere_after_an_anonymous_student_has_left_it(school):
+    round_, art = school.open_round("everyone", named="False"), school.group("Art")
+    for name in ("Ada", "Bo"):
+        arrive(school.person(name).seats.get()).finish("1")
+    school.load("id,name,group\n011,Ada,Maths\n013,Cy,Art")
+    assert "Art Fewer than five 2 started · 2 finished of 3" in school.get("list_round_groups", round_.pk).text
+    assert "Finished 2 of 3" in school.get("show_round", round_.pk, group=art.pk).text
 
 
 def test_a_changed_address_voids_the_old_link_but_a_first_one_does_not(school):
@@ -156,3 +166,49 @@ def test_codes_and_counts_by_group(school):
     sheet = school.get("print_codes", round_.pk, group=ada.group_id).text
     assert [seat.printed_code in sheet for seat in (ada, bo, cy)] == [False, True, False]
     assert "Art 1 started · 1 finished of 2 · 50%" in school.get("list_round_groups", round_.pk).text
+
+
+@pytest.mark.parametrize("by_settings", [False, True])
+def test_opening_again_voids_the_links_of_those_who_were_removed_meanwhile(school, by_settings):
+    round_ = school.open_round("everyone")
+    link = school.person("Bo").seats.get().personal_path
+    arrive(school.person("Ada").seats.get())
+    school.client.post(f"/rounds/{round_.pk}/close/")
+    for name in ("Ada", "Bo"):
+        school.send(school.get("remove_participant", school.person(name).pk), confirmed="")
+    assert list(seated(round_)) == ["Ada", "Bo", "Cy"]
+    if by_settings:
+        school.send(school.get("change_round", round_.pk), closes_at="")
+    else:
+        school.client.post(f"/rounds/{round_.pk}/reopen/")
+    assert (list(seated(round_)), Student().get(link).status) == (["Ada", "Cy"], 404)
+    assert "Art Removed from the roster" in school.get("list_seats", round_.pk).text
+
+
+def test_the_rounds_page_says_how_its_students_get_in(school):
+    art = school.group("Art")
+    round_ = school.open_round("link", groups=[art.pk])
+    assert school.get("show_round", round_.pk).text.count("in no group") == 1
+    assert "in no group" not in school.get("show_round", round_.pk, group=art.pk).text
+    assert "Or give each a personal link" in school.get("show_round", school.open_round("everyone").pk).text
+    of_lms = factories.open_round(school.questionnaire, access="lms")
+    page = school.get("show_round", of_lms.pk)
+    assert ("come from their course" in page.text, of_lms.student_path in page.html) == (True, False)
+
+
+def test_the_rounds_form_names_the_rosters_languages_that_it_lacks(school):
+    assert "has languages" not in school.get("add_round").text
+    school.load("id,name,language\n011,Ada,sv\n012,Bo,en-GB\n013,Cy,Swedish\n014,Dee,fi")
+    assert "would not: Swedish (2), Finnish (1)." in school.get("add_round").text
+
+
+@pytest.mark.parametrize("access", ["link", "groups", "codes"])
+def test_an_editor_of_one_round_brings_nobody_into_it(school, django_user_model, access):
+    round_ = school.open_round(access, groups=[school.group("Art").pk], names="Eve")
+    client = add_course_teacher(django_user_model, school.questionnaire, role="editor", rounds=[round_])
+    editor, before = Registrar(client, school.questionnaire), (seated(round_), list(round_.groups.all()), school.people)
+    for wanted in ("link", "everyone", "groups", "codes"):
+        wider = {"access": wanted, "groups": [school.group("Maths").pk], "names": "cy@x.example\nZed"}
+        assert "were saved" in editor.send(editor.get("change_round", round_.pk), **wider).text
+        assert (seated(round_), list(round_.groups.all()), school.people) == before
+    assert client.post(editor.get("list_seats", round_.pk).address, {"names": "Zed"}).status_code == 403
