@@ -16,7 +16,7 @@ from questionnaires.participants.seats import replace_links
 from tests import factories, school
 from tests.launching import ADA, BO, TEACHER, Visitor, answer, authenticate, fetch, pick, work
 from tests.lms import HANG, Person
-from tests.student import Student
+from tests.student import Page, Student
 from tests.translator import Translator
 
 

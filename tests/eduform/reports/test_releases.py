@@ -169,8 +169,8 @@ def test_no_row_can_be_tied_to_fewer_than_five(owner, short_form):
         ("questionnaires.anonymity.SMALLEST_GROUP", 1, "stands out"),
         ("questionnaires.anonymity.make_safe", lambda _definition, states: states, "stands out"),
         ("questionnaires.running.rounds.check_deletable", lambda _attempt: None, "shown row has changed"),
-        ("eduform.reports.writings.released", lambda round_: round_.attempts.all(), "without a release"),
-        ("eduform.teaching.rounds.released", lambda round_: round_.attempts.all(), "without a release"),
+        ("eduform.reports.writings.rows_in_view", lambda round_: round_.attempts.all(), "without a release"),
+        ("eduform.teaching.rounds.rows_in_view", lambda round_: round_.attempts.all(), "without a release"),
     ],
 )
 def test_the_watching_teacher_finds_a_planted_leak(owner, monkeypatch, guard, leak, finding):
