@@ -22,6 +22,7 @@ class Responses:
     answers: Matrix  # a row per respondent, a column per question: the option's position from 0
     adaptive: NDArray[np.bool_] | None = None  # the rows whose questions were chosen for them, if any
     texts: Mapping[str, TextColumn] = field(default_factory=dict)  # for the questions of other kinds, by code
+    weights: NDArray[np.float64] | None = None  # the rows' survey weights, if they have any
 
     @property
     def sizes(self) -> NDArray[np.integer]:
@@ -57,9 +58,9 @@ class Responses:
 
     def taking(self, rows: NDArray[np.bool_] | NDArray[np.integer] | slice) -> "Responses":
         texts = {code: column.taking(rows) for code, column in self.texts.items()}
-        return Responses(
-            self.questions, self.answers[rows], None if self.adaptive is None else self.adaptive[rows], texts
-        )
+        adaptive = None if self.adaptive is None else self.adaptive[rows]
+        weights = None if self.weights is None else self.weights[rows]
+        return Responses(self.questions, self.answers[rows], adaptive, texts, weights)
 
     def aligned(self, questions: Sequence[Question], absent: int = NO_ANSWER) -> "Responses":
         """The answers to these questions, matched by the codes of questions and options."""
@@ -69,7 +70,7 @@ class Responses:
         for target, question in enumerate(questions):
             if (column := self.columns.get(question.code)) is not None:
                 answers[:, target] = _move_cells(self.questions[column], question)[self.answers[:, column]]
-        return Responses(tuple(questions), answers, self.adaptive, self.texts)
+        return Responses(tuple(questions), answers, self.adaptive, self.texts, self.weights)
 
 
 def holds_anything(cells: Matrix) -> NDArray[np.bool_]:

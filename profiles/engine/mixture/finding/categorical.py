@@ -86,15 +86,15 @@ def dirichlet_cost(logs: Floats, counts: Floats, prior: float) -> float:
 
 
 class CategoricalLikelihood(Likelihood):
-    def __init__(self, answers: Ints, sizes: Ints, prior: float) -> None:
-        super().__init__(answers, sizes, prior)
+    def __init__(self, answers: Ints, sizes: Ints, prior: float, weights: Floats | None = None) -> None:
+        super().__init__(answers, sizes, prior, weights)
         self.slots = Slots(sizes, prior)
         self.design = np.empty((len(self.answers), self.slots.count), dtype=self.dtype)
         self.slots.encode(self.answers, self.design)
         self.overall = self.repeats @ self.design / self.repeats.sum()
 
-    def on(self, answers: Ints) -> "CategoricalLikelihood":
-        return CategoricalLikelihood(answers, self.sizes, self.prior)
+    def on(self, answers: Ints, weights: Floats | None = None) -> "CategoricalLikelihood":
+        return CategoricalLikelihood(answers, self.sizes, self.prior, weights)
 
     def random_starts(self, starts: int, profiles: int, rng: np.random.Generator) -> Floats:
         return self.slots.start(self.draw_rows((starts, profiles, 3), rng), self.overall, rng)

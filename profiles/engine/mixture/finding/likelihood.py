@@ -22,15 +22,15 @@ class Likelihood(ABC):
     design: Floats  # (N, F)
     styles = 1
 
-    def __init__(self, answers: Ints, sizes: Ints, prior: float) -> None:
-        """Equal rows are merged."""
+    def __init__(self, answers: Ints, sizes: Ints, prior: float, weights: Floats | None = None) -> None:
+        """Equal rows are merged. `weights` are the rows' survey weights."""
         packed = np.ascontiguousarray(answers, dtype=np.int8)
         keys = packed.view(f"V{packed.shape[1]}").ravel()
-        _, first, repeats = np.unique(keys, return_index=True, return_counts=True)
+        _, first, merged = np.unique(keys, return_index=True, return_inverse=True)
         self.answers, self.sizes, self.prior = packed[first], sizes, prior
         self.is_small = len(first) * int(sizes.sum()) < SMALL
         self.dtype: type[np.floating] = np.float64 if self.is_small else np.float32
-        self.repeats: Floats = repeats.astype(self.dtype)
+        self.repeats: Floats = np.bincount(merged, weights).astype(self.dtype)
 
     def draw_rows(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         """(*shape, F): the designs of respondents drawn at random."""
@@ -47,7 +47,7 @@ class Likelihood(ABC):
         return self.on(self.answers[np.random.default_rng(0).choice(rows, count, replace=False)])
 
     @abstractmethod
-    def on(self, answers: Ints) -> "Likelihood":
+    def on(self, answers: Ints, weights: Floats | None = None) -> "Likelihood":
         """The same kind, of other answers."""
 
     @abstractmethod

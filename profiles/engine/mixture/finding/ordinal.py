@@ -18,11 +18,18 @@ from .scales import Scales
 
 class OrdinalLikelihood(Likelihood):
     def __init__(
-        self, answers: Ints, sizes: Ints, prior: float, scales: Mask, styles: int, like: Mixture | None = None
+        self,
+        answers: Ints,
+        sizes: Ints,
+        prior: float,
+        scales: Mask,
+        styles: int,
+        like: Mixture | None = None,
+        weights: Floats | None = None,
     ) -> None:
         """Starts take their styles from the mixture that they are to be `like`, so that they differ only in
         their profiles. Without one, the styles start at random too."""
-        super().__init__(answers, sizes, prior)
+        super().__init__(answers, sizes, prior, weights)
         self.is_scale, self.styles, self.slots = scales, styles, Slots(sizes[~scales], prior)
         lengths = np.unique(sizes[scales]).tolist()
         self.questions = [np.flatnonzero(scales & (sizes == length)) for length in lengths]
@@ -46,8 +53,8 @@ class OrdinalLikelihood(Likelihood):
         logs = np.log(shares / shares.sum(axis=1, keepdims=True))[:, None].repeat(free.shape[1], axis=1)
         return np.concatenate([free, *of_scales, logs], axis=2, dtype=self.dtype)
 
-    def on(self, answers: Ints) -> "OrdinalLikelihood":
-        return OrdinalLikelihood(answers, self.sizes, self.prior, self.is_scale, self.styles, self.like)
+    def on(self, answers: Ints, weights: Floats | None = None) -> "OrdinalLikelihood":
+        return OrdinalLikelihood(answers, self.sizes, self.prior, self.is_scale, self.styles, self.like, weights)
 
     def random_starts(self, starts: int, profiles: int, rng: np.random.Generator) -> Floats:
         drawn = self.draw_rows((starts, profiles, 3), rng)
@@ -144,7 +151,7 @@ def _stretches(first: int, lengths: list[int]) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(np.cumsum([first, *lengths]).tolist())]
 
 
-def likelihood_like(mixture: Mixture, answers: Ints, prior: float) -> Likelihood:
+def likelihood_like(mixture: Mixture, answers: Ints, prior: float, weights: Floats | None = None) -> Likelihood:
     if (styles := mixture.styles) is None:
-        return CategoricalLikelihood(answers, mixture.sizes, prior)
-    return OrdinalLikelihood(answers, mixture.sizes, prior, styles.scales, len(styles.weights), like=mixture)
+        return CategoricalLikelihood(answers, mixture.sizes, prior, weights)
+    return OrdinalLikelihood(answers, mixture.sizes, prior, styles.scales, len(styles.weights), mixture, weights)
