@@ -14,7 +14,9 @@ from django.views.decorators.http import require_safe
 from questionnaires.access import get_questionnaire
 from questionnaires.authoring.views import render_questionnaire
 from questionnaires.models import Attempt, Group, Questionnaire, Round
+from questionnaires.participants.groups import visible_groups
 from questionnaires.schema.definition import Definition
+from questionnaires.schema.names import name_order
 
 from ..reports.change import ChangeRow, PartChange, measure_change, parts_only_in
 from ..reports.change_moves import Mover
@@ -60,7 +62,7 @@ def show_change(request: HttpRequest, pk: int) -> HttpResponse:
     finished = Attempt.objects.finished().filter(questionnaire.scope.of_groups(), round=OuterRef("pk"))
     rounds: list[Round] = list(rounds_to_follow(questionnaire).annotate(has_results=Exists(finished)))
     others = list(questionnaire.rounds_in_scope.exclude(pk__in=[each.pk for each in rounds]))
-    groups = list(questionnaire.groups_in_scope)
+    groups = sorted(visible_groups(questionnaire), key=lambda each: name_order(each.name))
     before, after = _choose_rounds(request, rounds, others)
     group = _find(request, "group", groups)
     context: dict[str, object] = {
@@ -73,7 +75,7 @@ def show_change(request: HttpRequest, pk: int) -> HttpResponse:
         "group": group,
     }
     if before and after:
-        if obstacle := _find_obstacle(before, after):
+        if obstacle := _find_obstacle(before, after, rounds):
             context["obstacle"] = obstacle
         else:
             pairing = pair_rounds(Wave(before), Wave(after), group.pk if group else None)
@@ -105,11 +107,11 @@ def _choose_rounds(request: HttpRequest, rounds: list[Round], others: list[Round
     return (partner, chosen) if partner.pk < chosen.pk else (chosen, partner)
 
 
-def _find_obstacle(before: Round, after: Round) -> str:
+def _find_obstacle(before: Round, after: Round, followed: list[Round]) -> str:
     for each in (before, after):
         if not each.named:
             return _("“%s” is anonymous, so nobody can be followed into or out of it. Use its Compare tab.") % each.name
-        if not each.has_class_list:
+        if each not in followed:
             return _("In “%s”, students typed their names, and nobody is paired by name.") % each.name
     if before == after:
         return _("Choose two different rounds.")

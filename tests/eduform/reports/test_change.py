@@ -1,6 +1,7 @@
 import csv
 import io
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -12,7 +13,9 @@ from scipy import stats
 from eduform.exports import formats
 from eduform.exports.building import build_task
 from eduform.exports.joined import PERSON
+from eduform.reports.change_moves import ProfileMoves
 from profiles.engine import api
+from profiles.engine.mixture.moves import Moves
 from questionnaires.models import Download, Questionnaire, Role
 from questionnaires.schema.definition import Question
 from questionnaires.schema.upgrades import write_definition
@@ -83,6 +86,8 @@ def test_a_group_has_whoever_was_in_it_in_either_round(owner, year):
 
 def test_a_round_links_to_its_change_and_the_order_can_be_turned(owner, year):
     assert f"change/?after={year.autumn.pk}" in read(owner, year.autumn.get_absolute_url()).html
+    query = f"group={year.by_name['A'].pk}"
+    assert f"?after={year.autumn.pk}&amp;{query}" in read(owner, f"{year.autumn.get_absolute_url()}?{query}").html
     assert "Joy rose" in change(owner, year, f"?after={year.autumn.pk}").text
     assert "Joy fell" in change(owner, year, f"?before={year.spring.pk}&after={year.autumn.pk}").text
     assert "two different rounds" in change(owner, year, f"?before={year.spring.pk}&after={year.spring.pk}").text
@@ -143,6 +148,16 @@ def test_of_two_versions_only_what_is_alike_is_compared(owner):
     assert "Not comparable" in read(owner, f"/participants/{questionnaire.participants.first().pk}/").text
 
 
+def test_a_subscale_that_lost_a_question_is_scored_without_it_in_both_rounds_and_says_so(owner):
+    questionnaire = factories.with_questions(owner.user, *JOY)
+    add_groups(questionnaire, A=8)
+    record_rows(open_for_roster(questionnaire), [[0, 0, 0, 2]] * 8)
+    questionnaire = publish(questionnaire, *JOY[:3])
+    record_rows(open_for_roster(questionnaire), [[1] * 3] * 8)
+    text = change(owner, questionnaire).text
+    assert "1.00 → 2.00" in text and "its own pages have other figures for: Joy." in text
+
+
 def test_marks_are_compared_on_the_questions_that_both_rounds_had(owner):
     tasks = factories.quiz_questions(12)
     questionnaire = factories.with_questions(owner.user, *tasks[:11])
@@ -185,6 +200,13 @@ def test_short_forms_of_two_models_are_judged_by_one_and_the_movers_are_named(te
     assert "Beyond its uncertainty" not in stayer and "within its uncertainty" in stayer
 
 
+def test_nobody_is_named_as_a_mover_unless_it_is_clear_that_someone_moved():
+    chances = np.array([[[0.4, 0.6], [0, 0]]])
+    stored, shares = SimpleNamespace(names=["Oak", "Reed"]), chances[0]
+    found = (ProfileMoves(stored, False, [7], Moves(shares, chances, least, 1)).movers for least in (0, 0.01))
+    assert list(found) == [[], [(7, 0.6, "Oak", "Reed")]]
+
+
 def test_a_students_page_leads_to_their_rounds_and_many_rounds_are_paged(owner, year):
     person = year.participants.get(student_id="A2")
     attempt = person.attempts.get(round=year.spring)
@@ -218,6 +240,14 @@ def test_with_pseudonyms_it_names_nobody(owner, year):
     assert not cells & {
         each for person in year.participants.values_list("name", "student_id", "email") for each in person
     }
+
+
+def test_a_question_whose_code_is_student_id_does_not_bring_the_real_ones_back(owner):
+    questionnaire = factories.with_questions(owner.user, Question("student_id", "Do you know your id?", OPTIONS))
+    add_groups(questionnaire, A=1)
+    record_rows(open_for_roster(questionnaire), [[2]])
+    [row] = joined(owner, questionnaire, "?pseudonyms")
+    assert row["r1__student_id"] == "3" and "A1" not in row.values()
 
 
 def test_the_worker_builds_a_large_one_within_the_scope(django_user_model, owner, year, monkeypatch, tmp_path):
