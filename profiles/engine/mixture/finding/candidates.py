@@ -39,6 +39,12 @@ class Candidate:
         return -self.bic if self.score is None else self.score
 
     @property
+    def adjusted_bic(self) -> float:
+        """Sclove's, with (n + 2) / 24 in place of n. BIC's penalty tells n, so that no model file need hold this."""
+        log_rows = (self.bic + 2 * self.log_likelihood) / max(self.parameters, 1)
+        return self.parameters * (float(np.logaddexp(log_rows, log(2))) - log(24)) - 2 * self.log_likelihood
+
+    @property
     def is_usable(self) -> bool:
         """Whether a teacher may have it, even if it was passed over."""
         return self.flaw not in ("tiny", "twins")
