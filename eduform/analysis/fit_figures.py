@@ -1,6 +1,8 @@
-"""What the tables of fits have in common."""
+"""What the analyses of fit and classification have in common."""
 
+from dataclasses import replace
 from math import isclose
+from numbers import Integral
 
 import numpy as np
 
@@ -23,6 +25,14 @@ FIT_FIGURES = (
 )
 
 
+def drop_weightless(solution: Solution) -> Solution:
+    """A weight of 0 leaves a row out."""
+    weights = solution.responses.weights
+    if weights is None or weights.all():
+        return solution
+    return replace(solution, responses=solution.responses.taking(weights > 0))
+
+
 def require_answers(solution: Solution) -> None:
     if not len(solution.answers):
         raise InputError("None of these respondents answered any of the model's questions.")
@@ -35,7 +45,7 @@ def list_weights(solution: Solution) -> Floats:
 
 def is_own_sample(solution: Solution) -> bool:
     """Whether the model was fitted to these rows, with these weights. No others would give its log-likelihood."""
-    if not solution.fitted.candidates:
+    if not solution.fitted.candidates or not len(solution.answers):
         return False
     total = list_weights(solution) @ solution.mixture.log_likelihoods(solution.answers)
     return isclose(total, solution.fitted.chosen.log_likelihood, rel_tol=1e-7, abs_tol=1e-6)
@@ -43,3 +53,23 @@ def is_own_sample(solution: Solution) -> bool:
 
 def count_of(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def rows_needed(profiles: int) -> int:
+    """To fit so many profiles again, even without a fold."""
+    return max(10, 2 * profiles)
+
+
+def describe_styles(solution: Solution) -> str:
+    styles = len(solution.mixture.style_weights)
+    return f", with {styles} styles estimated again each time" if styles > 1 else ""
+
+
+def whole_number(name: str, value: int, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= value <= most:
+        raise InputError(f"{name} is {value!r:.30}; it must be a whole number from {least} to {most:,}.")
+    return int(value)
+
+
+def by_profile(solution: Solution, form: str) -> list[Quantity]:
+    return [Quantity(f"profile_{index + 1}", name, form) for index, name in enumerate(solution.names)]

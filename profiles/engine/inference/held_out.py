@@ -35,14 +35,13 @@ def cross_validate(
     progress: Progress = ignore_progress,
 ) -> list[Prediction]:
     """Mixtures of the same kind and number of styles as `like`. Every fold is searched from random starts, since
-    profiles that began at the whole sample's would remember the held-out rows."""
-    if weights is not None:
-        answers, weights = answers[weights > 0], weights[weights > 0]
+    profiles that began at the whole sample's would remember the held-out rows. Weights are above 0."""
     folds = np.random.default_rng(seed).permutation(len(answers)) % FOLDS
     scores, done = np.empty((len(numbers), len(answers))), 0
     for fold in range(FOLDS):
         is_held = folds == fold
-        likelihood = likelihood_like(like, answers[~is_held], prior, None if weights is None else weights[~is_held])
+        kept_weights = None if weights is None else weights[~is_held] / weights[~is_held].mean()
+        likelihood = likelihood_like(like, answers[~is_held], prior, kept_weights)
         for index, number in enumerate(numbers):
             mixture = estimate_roughly(likelihood, number, starts=STARTS, seed=seed + fold)
             scores[index, is_held] = mixture.log_likelihoods(answers[is_held])

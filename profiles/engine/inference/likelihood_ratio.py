@@ -14,15 +14,15 @@ from ..core.arrays import MISSING, Floats, Ints, Progress, ignore_progress, stag
 from ..mixture.components import Mixture
 from ..mixture.finding.em import anneal, climb
 from ..mixture.finding.likelihood import Likelihood
-from ..mixture.finding.optimum import estimate, refit
+from ..mixture.finding.optimum import RACING_SLACK, estimate, refit
 from ..mixture.finding.ordinal import likelihood_like
 
 NULL_STARTS = 24
 # The fixed search: random starts for each number, and for the larger also splits of the smaller's best fit.
 RANDOM_STARTS, SPLITS, ANNEALED = 4, 4, 2
 SHIFT, FIRST_POWER = 0.6, 0.4
-# A run ends when a cycle gains less than this, or when so many like its last would not bring it up to the best.
-LEAST_GAIN, HOPE, MOST_CYCLES = 0.01, 5, 40
+# A run is dropped when so many cycles like its last would not bring it up to the best.
+HOPE, MOST_CYCLES = 5, 30
 # Statistics this close are taken as equal, which counts against the larger number.
 TIE = 1e-6
 
@@ -97,26 +97,22 @@ def search_ratios(null: Mixture, answers: Ints, prior: float, seed: int) -> Iter
 def search_ratio(null: Mixture, answers: Ints, prior: float, rng: np.random.Generator) -> Ratio:
     """The null is one of the smaller number's starts: a poor optimum there would pass for a further profile."""
     likelihood = likelihood_like(null, answers, prior)
-    gain = _slack(likelihood, null, answers)
-    fewer = _search(likelihood, likelihood.loosen(likelihood.from_mixture(null)), gain, rng)
-    more = _search(likelihood, _split(likelihood, likelihood.loosen(fewer), rng), gain, rng)
+    fewer = _search(likelihood, likelihood.loosen(likelihood.from_mixture(null)), rng)
+    more = _search(likelihood, _split(likelihood, likelihood.loosen(fewer), rng), rng)
     totals = [float(likelihood.to_mixture(logs).log_likelihoods(answers).sum()) for logs in (fewer, more)]
     return Ratio(*totals)
 
 
-def _slack(likelihood: Likelihood, null: Mixture, answers: Ints) -> float:
-    return 150 if not likelihood.is_small else 2500 if likelihood.prior else 50000
-
-
-def _search(likelihood: Likelihood, given: Floats, slack: float, rng: np.random.Generator) -> Floats:
+def _search(likelihood: Likelihood, given: Floats, rng: np.random.Generator) -> Floats:
     """The best parameters (K, P) from the given starts and random ones."""
     profiles = given.shape[1]
     if profiles == 1:
-        return climb(likelihood, given, MOST_CYCLES, slack=slack).logs[0]
+        return climb(likelihood, given, MOST_CYCLES, slack=RACING_SLACK).logs[0]
     starts = np.concatenate([given, likelihood.random_starts(RANDOM_STARTS, profiles, rng)], dtype=likelihood.dtype)
     begun = climb(likelihood, starts, 1).best(len(starts)).logs
     annealed = anneal(likelihood, begun[:ANNEALED], np.full(ANNEALED, FIRST_POWER))
-    return climb(likelihood, np.concatenate([begun, annealed]), MOST_CYCLES, slack=slack, hope=HOPE).best(1).logs[0]
+    runs = climb(likelihood, np.concatenate([begun, annealed]), MOST_CYCLES, slack=RACING_SLACK, hope=HOPE)
+    return runs.best(1).logs[0]
 
 
 def _split(likelihood: Likelihood, logs: Floats, rng: np.random.Generator) -> Floats:

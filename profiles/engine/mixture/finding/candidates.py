@@ -40,9 +40,11 @@ class Candidate:
 
     @property
     def adjusted_bic(self) -> float:
-        """Sclove's, with (n + 2) / 24 in place of n. BIC's penalty tells n, so that no model file need hold this."""
-        log_rows = (self.bic + 2 * self.log_likelihood) / max(self.parameters, 1)
-        return self.parameters * (float(np.logaddexp(log_rows, log(2))) - log(24)) - 2 * self.log_likelihood
+        """Sclove's, with (n + 2) / 24 in place of n. The penalties of AIC and BIC tell what the parameters are
+        charged and what n is, with survey weights too, so no model file need hold this."""
+        charged = self.aic / 2 + self.log_likelihood
+        log_rows = (self.bic + 2 * self.log_likelihood) / max(charged, 1)
+        return charged * (float(np.logaddexp(log_rows, log(2))) - log(24)) - 2 * self.log_likelihood
 
     @property
     def is_usable(self) -> bool:
