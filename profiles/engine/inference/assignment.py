@@ -36,7 +36,9 @@ def relative_entropy(posterior: Floats, weights: Floats) -> float | None:
 
 
 def cross_tabulate(first: Ints, second: Ints, shape: tuple[int, int], weights: Floats) -> Floats:
-    return np.bincount(first * shape[1] + second, weights, minlength=shape[0] * shape[1]).reshape(shape)
+    moves = np.zeros(shape)
+    np.add.at(moves, (first, second), weights)
+    return moves
 
 
 def match_profiles(moves: Floats) -> list[tuple[int, int]]:

@@ -94,6 +94,15 @@ def test_fit_reports_adjusted_bic(tmp_path):
     assert row["adjusted_bic"] == pytest.approx(row["parameters"] * log(201 / 24) - 2 * row["log_likelihood"])
 
 
+def test_the_models_page_shows_adjusted_bic(client, django_user_model):
+    owner = django_user_model.objects.create_user("owner")
+    stored = factories.fit(factories.questionnaire_with_sample(owner, rows=100), profiles=(2,)).stored_models.first()
+    client.force_login(owner)
+    page, chosen = client.get(stored.get_absolute_url()).text, stored.model.fitted.chosen
+    assert "<th>BIC</th><th>Adjusted BIC</th>" in page
+    assert f"<td>{chosen.bic:.1f}</td><td>{chosen.adjusted_bic:.1f}</td>" in page
+
+
 def test_the_bootstrap_test_is_reproducible_and_says_what_it_cannot_show():
     shares = []
     analysis = bootstrap_test(solve(), replicates=19, seed=2**63 - 1, progress=shares.append)
