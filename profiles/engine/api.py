@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from .core import replay as replaying
 from .core.arrays import MISSING, Ints, Mask, Progress, check_answers, ignore_progress, stage
+from .core.weights import keep_weighted, scale_weights
 from .mixture.finding.search import DEFAULT_PRIOR, DEFAULT_PROFILES, search_profiles
 from .mixture.fitted import FittedMixture
 from .mixture.stopping import Stopping
@@ -38,6 +39,7 @@ def fit(
     stopping: Stopping | None = None,
     subscales: Subscales | Sequence[int] = (),
     adaptive: Mask | None = None,
+    weights: ArrayLike | None = None,
     progress: Progress = ignore_progress,
 ) -> FittedMixture:
     """Search for the profiles, measure their stability, then calibrate and check the stop.
@@ -45,6 +47,7 @@ def fit(
     `sizes` are the questions' numbers of options; by default, as many as each column shows. `stopping` holds
     every setting of the stop, in place of `threshold` and `calibrate`. The mixture is `auto` by default, but
     categorical where the aim is to replicate others' results: without a prior, or without calibration.
+    `weights` are the rows' survey weights, on any scale. A row of weight 0 is left out.
     """
     matrix = _matrix(answers)
     stopping = stopping or Stopping(threshold, confidence="calibrated" if calibrate else "posterior")
@@ -53,6 +56,8 @@ def fit(
     if not isinstance(subscales, Subscales):
         subscales = Subscales.plain(options, subscales)
     scales = subscales.ordered & (options > 2)
+    matrix, adaptive, weights = keep_weighted(matrix, adaptive, weights)
+    unbiased = slice(None) if adaptive is None else ~adaptive
     search = search_profiles(
         matrix,
         options,
@@ -64,6 +69,7 @@ def fit(
         starts=starts,
         prior=prior,
         seed=seed,
+        weights=weights,
         progress=stage(progress, 0, 0.6),
     )
     unchecked = FittedMixture(
@@ -72,14 +78,23 @@ def fit(
         subscales=subscales,
         candidates=search.candidates,
         rows=search.rows,
+        weighting=search.weighting,
         prior=prior,
         seed=seed,
         stability=search.stability,
         held_out=search.held_out,
-        style_check=check_style(search.mixture, matrix if adaptive is None else matrix[~adaptive], scales),
+        style_check=check_style(search.mixture, matrix[unbiased], scales, scale_weights(weights, unbiased)),
         search_seconds=search.seconds,
     )
-    return tune(unchecked, matrix, stopping, subscales=subscales, adaptive=adaptive, progress=stage(progress, 0.6, 1))
+    return tune(
+        unchecked,
+        matrix,
+        stopping,
+        subscales=subscales,
+        adaptive=adaptive,
+        weights=weights,
+        progress=stage(progress, 0.6, 1),
+    )
 
 
 def tune(
@@ -89,6 +104,7 @@ def tune(
     *,
     subscales: Subscales | Sequence[int] = (),
     adaptive: Mask | None = None,
+    weights: ArrayLike | None = None,
     own_rows: bool = True,
     progress: Progress = ignore_progress,
 ) -> FittedMixture:
@@ -100,12 +116,14 @@ def tune(
     check_answers(matrix := _matrix(answers), fitted.mixture.sizes)
     if not isinstance(subscales, Subscales):
         subscales = Subscales.plain(fitted.mixture.sizes, subscales)
+    matrix, adaptive, weights = keep_weighted(matrix, adaptive, weights)
     validation = validate(
         fitted.mixture,
         matrix,
         stopping,
         subscales,
         adaptive=adaptive,
+        weights=weights,
         prior=fitted.prior if own_rows else None,
         seed=fitted.seed,
         progress=progress,

@@ -19,6 +19,7 @@ from ..engine import api
 from ..engine.core.arrays import Ints, Progress, ignore_progress
 from ..engine.core.predictor import Predictor
 from ..engine.core.questioning import Rule
+from ..engine.core.weights import Weighting
 from ..engine.mixture.fitted import FittedMixture, Verdicts
 from ..engine.mixture.stopping import Stopping
 from .data import read_questions
@@ -51,12 +52,13 @@ class MixtureModel(Model[Verdicts]):
         progress: Progress = ignore_progress,
     ) -> Self:
         """Questions that nobody answered stay out of the model."""
-        responses = join_responses(questions, sources)
+        responses = join_responses(questions, sources).weighed_in
         if not (rows := int(responses.answered.sum())):
             raise NoResponses
         if rows < min(options.profiles):
             message = _("Only %(rows)d rows have answers, too few for %(count)d profiles.")
             raise InputError(message % {"rows": rows, "count": min(options.profiles)})
+        _check_evenness(responses, min(options.profiles))
         answered = np.flatnonzero((responses.answers >= 0).any(axis=0))
         responses = responses.aligned([questions[column] for column in answered])
         fitted = api.fit(
@@ -72,6 +74,7 @@ class MixtureModel(Model[Verdicts]):
             stopping=settings,
             subscales=describe_subscales(responses.questions),
             adaptive=responses.adaptive,
+            weights=responses.weights,
             progress=progress,
         )
         if options.choose and fitted.profiles != options.choose:
@@ -82,13 +85,24 @@ class MixtureModel(Model[Verdicts]):
     def tune(
         self, sources: Sequence[Responses], settings: Stopping, *, own_rows: bool, progress: Progress = ignore_progress
     ) -> Self:
-        responses = join_responses(self.questions, sources)
+        responses = join_responses(self.questions, sources).weighed_in
+        if own_rows and not self.fitted.weighting:
+            # Each fold is to be fitted as the model was.
+            responses = replace(responses, weights=None)
+        elif own_rows and responses.weights is None:
+            raise InputError(
+                _(
+                    "This model was fitted with survey weights that are no longer in use, so other settings cannot be "
+                    "checked. Turn the sample’s weights on, or find profiles again."
+                )
+            )
         fitted = api.tune(
             self.fitted,
             responses.answers,
             settings,
             subscales=describe_subscales(self.questions),
             adaptive=responses.adaptive,
+            weights=responses.weights,
             own_rows=own_rows,
             progress=progress,
         )
@@ -125,7 +139,7 @@ class MixtureModel(Model[Verdicts]):
         return replace(options, mixture=self.fitted.mixture.kind, overrules=True) if is_kept else options
 
     def count_rows(self, sources: Sequence[Responses]) -> int:
-        return int(join_responses(self.questions, sources).answered.sum())
+        return int(join_responses(self.questions, sources).weighed_in.answered.sum())
 
     def encode(self, responses: Responses) -> Matrix:
         return responses.positions(self.questions)
@@ -182,6 +196,16 @@ class MixtureModel(Model[Verdicts]):
     @property
     def has_settings(self) -> bool:
         return self.profiles > 1 or self.fitted.subscales.count > 0
+
+
+def _check_evenness(responses: Responses, profiles: int) -> None:
+    weighting = Weighting.of(responses.taking(responses.answered).weights)
+    if weighting and weighting.effective_rows < profiles:
+        message = _(
+            "The weights are so uneven that the rows count as %(rows).1f, too few for %(count)d profiles. "
+            "Trim the largest weights, or do without them."
+        )
+        raise InputError(message % {"rows": weighting.effective_rows, "count": profiles})
 
 
 def _has_options_of(now: Question | None, fitted: Question) -> bool:

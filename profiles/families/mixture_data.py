@@ -11,6 +11,7 @@ from questionnaires.schema.kinds import MOST_OPTIONS
 from questionnaires.schema.upgrades import Data, Format
 
 from ..engine.core.arrays import Floats, Ints, option_mask
+from ..engine.core.weights import Weighting
 from ..engine.mixture.aims import AimRun
 from ..engine.mixture.calibrated import Calibrated, Calibration
 from ..engine.mixture.components import Mixture, Styles
@@ -59,6 +60,7 @@ def write_fitted(fitted: FittedMixture) -> Data:
         "missing_rows": validation.missing_rows,
         "candidates": [asdict(candidate) for candidate in fitted.candidates],
         "rows": fitted.rows,
+        "weighting": fitted.weighting and asdict(fitted.weighting),
         "prior": fitted.prior,
         "seed": fitted.seed,
     }
@@ -130,6 +132,7 @@ def read_fitted(data: Data, questions: tuple[Question, ...], subscales: Subscale
         subscales=subscales,
         candidates=candidates,
         rows=read_count(data, "rows"),
+        weighting=_read_weighting(data.get("weighting")),
         prior=_read_prior(data["prior"]),
         seed=read_count(data, "seed", LARGEST_SEED),
         stability=tuple(bounded_array(data["stability"], (stabilities,), "the stability", 1).tolist()),
@@ -145,6 +148,13 @@ def _read_candidates(data: Any) -> tuple[Candidate, ...]:
     if any(candidate.flaw not in FLAWS for candidate in candidates):
         raise ValueError(f"a candidate's flaw must be one of {sorted(FLAWS)}.")
     return candidates
+
+
+def _read_weighting(data: Any) -> Weighting | None:
+    weighting: Weighting | None = read_record(data, Weighting | None, "weighting")
+    if weighting and min(astuple(weighting)) < 0.999:
+        raise ValueError("each figure of its weighting must be 1 or more.")
+    return weighting
 
 
 def _read_prior(prior: Any) -> float:

@@ -16,7 +16,7 @@ from django.utils import timezone
 from ..schema.cells import NO_ANSWER
 from ..schema.definition import Definition, Question, merge_definitions
 from ..schema.plain import from_data, to_data
-from ..schema.responses import ORIGINS, Responses
+from ..schema.responses import ORIGINS, Responses, usable_weights
 from ..schema.texts import TextColumn
 from .batches import delete_in_batches
 from .jobs import Job, JobQuerySet
@@ -109,7 +109,8 @@ class Sample(models.Model):
         """With the reason for each empty cell, where the file gave one."""
         questions = from_data(self.questions, tuple[Question, ...])
         cells = np.frombuffer(zlib.decompress(self.packed_cells), dtype=np.int8).reshape(self.rows, len(questions))
-        return Responses(questions, cells, self.origins == Origin.ADAPTIVE, _unpack_texts(self.packed_texts))
+        adaptive, weights = self.origins == Origin.ADAPTIVE, usable_weights(self.weights)
+        return Responses(questions, cells, adaptive, _unpack_texts(self.packed_texts), weights)
 
     @property
     def responses(self) -> Responses:

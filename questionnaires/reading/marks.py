@@ -45,7 +45,7 @@ def mark(responses: Responses, key_file: NamedFile | None) -> Responses:
         # Negative cells, which say why there is no answer, index it from the end.
         columns.append(np.array([*(label in RIGHT for label in labels), *sorted(STATES)], dtype=np.int8)[answers])
     questions = tuple(replace(question, options=MARKS) for question in responses.questions)
-    return Responses(questions, np.column_stack(columns), responses.adaptive)
+    return Responses(questions, np.column_stack(columns), responses.adaptive, weights=responses.weights)
 
 
 def _read_columns(file: NamedFile) -> dict[str, list[str]]:

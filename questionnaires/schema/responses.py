@@ -22,7 +22,7 @@ class Responses:
     answers: Matrix  # a row per respondent, a column per question: the option's position from 0
     adaptive: NDArray[np.bool_] | None = None  # the rows whose questions were chosen for them, if any
     texts: Mapping[str, TextColumn] = field(default_factory=dict)  # for the questions of other kinds, by code
-    weights: NDArray[np.float64] | None = None  # the rows' survey weights, if they have any
+    weights: NDArray[np.float64] | None = None  # the rows' survey weights, if any; 0 leaves a row out
 
     @property
     def sizes(self) -> NDArray[np.integer]:
@@ -37,6 +37,11 @@ class Responses:
     def unbiased(self) -> "Responses":
         """The rows whose questions were not chosen for them."""
         return self if self.adaptive is None else self.taking(~self.adaptive)
+
+    @property
+    def weighed_in(self) -> "Responses":
+        """Without the rows whose weight is 0."""
+        return self if self.weights is None or self.weights.all() else self.taking(self.weights > 0)
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -122,7 +127,28 @@ def _text_cell(answers: Answers, code: str) -> TextCell:
 
 
 def join_responses(questions: tuple[Question, ...], sources: Sequence[Responses]) -> Responses:
-    """Every source's rows, with the chosen options of these questions."""
+    """Every source's rows, with the chosen options of these questions. Each source's weights are scaled to a mean
+    of 1, and a row of a source without any has 1, so that a source counts for as many as it has respondents."""
     answers = [np.empty((0, len(questions)), dtype=np.int8), *(source.positions(questions) for source in sources)]
     adaptive = [np.zeros(len(each.answers), dtype=bool) if each.adaptive is None else each.adaptive for each in sources]
-    return Responses(questions, np.vstack(answers), np.concatenate([np.empty(0, dtype=bool), *adaptive]))
+    weights = None
+    if any(source.weights is not None for source in sources):
+        weights = np.concatenate(
+            [_scale_weights(each.weights, own) for each, own in zip(sources, answers[1:], strict=True)]
+        )
+    flags = np.concatenate([np.empty(0, dtype=bool), *adaptive])
+    return Responses(questions, np.vstack(answers), flags, weights=weights)
+
+
+def _scale_weights(weights: NDArray[np.float64] | None, answers: Matrix) -> NDArray[np.float64]:
+    if weights is None:
+        return np.ones(len(answers))
+    counted = weights[(weights > 0) & (answers >= 0).any(axis=1)]
+    return weights / counted.max() / (counted / counted.max()).mean() if len(counted) else np.sign(weights)
+
+
+def usable_weights(weights: NDArray[np.float64] | None) -> NDArray[np.float64] | None:
+    """A row without a weight is left out, as in SPSS and Stata. Where no row has one, nothing is weighted."""
+    if weights is None or not (weights > 0).any():
+        return None
+    return np.where(weights > 0, weights, 0)

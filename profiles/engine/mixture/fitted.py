@@ -8,6 +8,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints, Mask, join_records, row_blocks
 from ..core.predictor import Predictor
 from ..core.questioning import Rule
+from ..core.weights import Weighting
 from ..scores.figures import Reference
 from ..scores.normal import LEAST_VARIANCE, Normal
 from ..scores.subscales import Subscales
@@ -41,6 +42,7 @@ class FittedMixture:
     stopping: Stopping = field(default_factory=Stopping)
     candidates: tuple[Candidate, ...] = ()
     rows: int = 0
+    weighting: Weighting | None = None  # of those rows, if they had unequal survey weights
     prior: float = 0
     seed: int = 0
     stability: tuple[float, ...] = ()  # of each profile under resampling

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask
+from ..core.arrays import TINY, Floats, Ints, Mask
+from ..core.weights import design_effect, scale_weights
 from .components import Mixture
 
 MOST_ROWS = 5000
@@ -22,29 +23,33 @@ class StyleCheck:
         return self.kept < FEWEST_KEPT and self.extremeness > self.explained
 
 
-def check_style(mixture: Mixture, answers: Ints, scales: Mask) -> StyleCheck | None:
+def check_style(mixture: Mixture, answers: Ints, scales: Mask, weights: Floats | None = None) -> StyleCheck | None:
     """On a scale of three, a step inwards would leave no opinion, so those do not count."""
     scales = scales & (mixture.sizes > 3)
-    answers = answers[(answers[:, scales] >= 0).any(axis=1)]
-    if mixture.profiles == 1 or not len(answers):
+    rows = np.flatnonzero((answers[:, scales] >= 0).any(axis=1))
+    if mixture.profiles == 1 or not len(rows):
         return None
-    answers = answers[np.random.default_rng(0).permutation(len(answers))[:MOST_ROWS]]
+    rows = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS]]
+    answers, weights = answers[rows], scale_weights(weights, rows)
+    # They sum to the effective number of rows, which is what chance goes by.
+    counted = np.ones((len(rows), 1)) if weights is None else weights[:, None] / design_effect(weights)
     seen, profiles = (answers >= 0) & scales, mixture.classify(answers)
     milder = np.where(seen, np.clip(answers, 1, mixture.sizes - 2), answers)
     at_ends = (milder != answers).sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True)
     return StyleCheck(
-        kept=float((mixture.classify(milder) == profiles).mean()),
-        extremeness=_explained(at_ends, np.ones(at_ends.shape, dtype=bool), profiles),
-        explained=_explained(answers.astype(float), seen, profiles),
+        kept=float(np.average(mixture.classify(milder) == profiles, weights=weights)),
+        extremeness=_explained(at_ends, counted, profiles),
+        explained=_explained(answers.astype(float), seen * counted, profiles),
     )
 
 
-def _explained(values: Floats, seen: Mask, groups: Ints) -> float:
-    """The mean share of a column's variance that lies between the groups, less what chance would put there."""
-    centred = (values - (values * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)) * seen
-    members, total = np.eye(groups.max() + 1)[groups].T, np.square(centred).sum(axis=0)
-    counts = members @ seen
-    within = total - (np.square(members @ centred) / np.maximum(counts, 1)).sum(axis=0)
+def _explained(values: Floats, counted: Floats, groups: Ints) -> float:
+    """The mean share of a column's variance that lies between the groups, less what chance would put there.
+    `counted` is what each value counts for."""
+    centred = values - (values * counted).sum(axis=0) / np.maximum(counted.sum(axis=0), TINY)
+    members, total = np.eye(groups.max() + 1)[groups].T, (np.square(centred) * counted).sum(axis=0)
+    counts = members @ counted
+    within = total - (np.square(members @ (centred * counted)) / np.maximum(counts, TINY)).sum(axis=0)
     rows, left = counts.sum(axis=0), counts.sum(axis=0) - (counts > 0).sum(axis=0)
     varies = (total > 1e-9) & (left > 0)
     shares = 1 - (within / np.maximum(left, 1) * (rows - 1))[varies] / total[varies]

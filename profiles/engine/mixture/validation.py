@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, Progress, ignore_progress, join_records
+from ..core.arrays import Floats, Ints, Mask, Progress, ignore_progress, join_records
 from ..core.predictor import Predictor
 from ..core.replay import Replay
+from ..core.weights import scale_weights
 from ..scores.normal import Normal, fit_normal
 from ..scores.students import DEFAULT_SPREAD
 from ..scores.subscales import Subscales
@@ -61,13 +62,18 @@ def validate(
     subscales: Subscales,
     *,
     adaptive: Mask | None = None,
+    weights: Floats | None = None,
     prior: float | None,
     seed: int,
     progress: Progress = ignore_progress,
 ) -> Validation:
     """Rows marked `adaptive` had their questions chosen for them. They count towards each fold's mixture,
     as they did towards this one, and towards nothing else. A prior of None says that the mixture was not
-    estimated from these rows, so every fold keeps it."""
+    estimated from these rows, so every fold keeps it.
+
+    `weights` enter what describes the population: each fold's mixture, and the answers' means and covariance. The
+    forecast, its calibration and the dry run are promises to each person who answers, so there everyone counts once.
+    """
     if mixture.profiles == 1 and not subscales.count:
         return Validation(mixture, None, 0)
     calibrate, threshold = stopping.calibrates and mixture.profiles > 1, stopping.threshold
@@ -76,10 +82,12 @@ def validate(
     kept = rng.permutation(np.flatnonzero((answers >= 0).any(axis=1)))
     kept = np.concatenate([kept[unbiased[kept]][:MOST_FITTED], kept[~unbiased[kept]][:MOST_FITTED]])
     answers, unbiased = answers[kept], unbiased[kept]
+    weights = scale_weights(weights, kept)
     full = np.flatnonzero(unbiased & is_full(answers))
     is_checked = calibrate or stopping.aim != "profile"
     missing = max(0, rows_needed(threshold) - len(full)) if is_checked else 0
-    predictor, normal = _predictor(mixture, answers[unbiased], calibrate), fit_normal(answers[unbiased], mixture.sizes)
+    predictor = _predictor(mixture, answers[unbiased], calibrate)
+    normal = fit_normal(answers[unbiased], mixture.sizes, scale_weights(weights, unbiased))
     if len(full) < FEWEST_FOR_DRY_RUN:
         return Validation(predictor, None, missing, normal)
 
@@ -89,14 +97,17 @@ def validate(
     for fold in range(FOLDS):
         progress(0.6 * fold / FOLDS)
         training, recorded = np.delete(np.arange(len(answers)), tested[fold::FOLDS]), answers[tested[fold::FOLDS]]
-        own = mixture if prior is None else _refit(mixture, answers[training], prior, seed)
-        in_full = answers[training[unbiased[training]]]
-        rival = _predictor(own, in_full, calibrate)
+        own = (
+            mixture
+            if prior is None
+            else _refit(mixture, answers[training], scale_weights(weights, training), prior, seed)
+        )
+        in_full = training[unbiased[training]]
+        rival = _predictor(own, answers[in_full], calibrate)
+        own_normal = fit_normal(answers[in_full], own.sizes, scale_weights(weights, in_full))
         explored = recorded if mixture.profiles > 1 else recorded[:1]
         paths = explore(rival, explored, own.classify(explored), for_profile, seed=fold)
-        trials.append(
-            Trial(rival, own, recorded, paths, answers[training[:EXAMPLES]], fit_normal(in_full, own.sizes), fold)
-        )
+        trials.append(Trial(rival, own, recorded, paths, answers[training[:EXAMPLES]], own_normal, fold))
     progress(0.6)
 
     validation = _try(Validation(predictor, None, missing, normal), mixture, trials, stopping, subscales, rng)
@@ -115,8 +126,8 @@ def _holds(report: DryRun, threshold: float) -> bool:
     return report.told_agreement >= max(threshold - SHORTFALL, report.told_claimed - EXCESS - 2 * error)
 
 
-def _refit(mixture: Mixture, answers: Ints, prior: float, seed: int) -> Mixture:
-    likelihood = likelihood_like(mixture, answers, prior)
+def _refit(mixture: Mixture, answers: Ints, weights: Floats | None, prior: float, seed: int) -> Mixture:
+    likelihood = likelihood_like(mixture, answers, prior, weights)
     if len(answers) >= FRESH_BELOW:
         return refit(likelihood, mixture)
     return estimate_roughly(likelihood, mixture.profiles, starts=FRESH_STARTS, seed=seed)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask, row_blocks
+from ..core.weights import design_effect
 
 # The factor model that a covariance is drawn towards counts for this many respondents for each question.
 TARGET_WEIGHT = 3
@@ -32,14 +33,18 @@ class Normal:
         return Normal(np.where(known, self.mean[columns], (sizes - 1) / 2), covariance + np.diag(vague * ~known))
 
 
-def fit_normal(answers: Ints, sizes: Ints) -> Normal:
-    """From the pairs of answers that were given together, whatever the pattern of empty cells."""
-    seen = answers >= 0
+def fit_normal(answers: Ints, sizes: Ints, weights: Floats | None = None) -> Normal:
+    """From the pairs of answers that were given together, whatever the pattern of empty cells. Weighted rows count
+    for their effective number."""
+    seen: Mask | Floats = answers >= 0
+    if weights is not None:
+        seen = seen * (weights / weights.mean() / design_effect(weights))[:, None]
     counts = seen.sum(axis=0)
     mean = ((answers * seen).sum(axis=0) + (sizes - 1) / 2) / (counts + 1)
     products, pairs = np.zeros((2, len(sizes), len(sizes)))
     for block in row_blocks(len(answers), len(sizes)):
-        centred, known = (answers[block] - mean) * seen[block], seen[block].astype(float)
+        known = seen[block].astype(float) if weights is None else np.sqrt(seen[block])
+        centred = (answers[block] - mean) * known
         products += centred.T @ centred
         pairs += known.T @ known
     variances = np.maximum((products.diagonal() + (sizes - 1) ** 2 / 12) / (counts + 1), LEAST_VARIANCE)

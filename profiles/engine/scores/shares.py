@@ -90,8 +90,10 @@ def _posterior(weights: Floats, table: Floats, answers: Ints) -> Floats:
     return softmax(chosen @ safe_log(table).reshape(len(table), -1).T + safe_log(weights))
 
 
-def count_options(answers: Ints, width: int) -> Floats:
+def count_options(answers: Ints, width: int, weights: Floats | None = None) -> Floats:
     """(J, C)"""
+    if weights is not None:
+        return np.array([weights @ (answers == option) for option in range(width)]).T
     return np.array([(answers == option).sum(axis=0) for option in range(width)], dtype=float).T
 
 

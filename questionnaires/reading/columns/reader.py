@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...schema.cells import SKIPPED
 from ...schema.definition import Question
 from ...schema.kinds import KINDS
-from ...schema.responses import ORIGINS, Responses, holds_anything
+from ...schema.responses import ORIGINS, Responses, holds_anything, usable_weights
 from ...schema.texts import TextColumn, other_code
 from ...translating import gettext as _
 from ..layouts import rows
@@ -139,7 +139,7 @@ class Reading:
         given, adaptive = self.given, self.origins == ORIGINS.index("adaptive")
         if not any(each.question and (each.question.picks_one or each.question.key) for each in self.columns):
             raise InputError(_("The file’s questions are all ticks, numbers or texts, which are not modelled."))
-        return replace(given, adaptive=adaptive)
+        return replace(given, adaptive=adaptive, weights=usable_weights(self.weights))
 
 
 def read_responses(

@@ -5,7 +5,8 @@ from math import log
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, entropy, log_sum_exp, softmax
+from ...core.arrays import TINY, Floats, Ints, entropy, log_sum_exp, softmax
+from ...core.weights import weighted_sum
 from ..components import Mixture
 from .likelihood import Likelihood
 from .optimum import Optimum, complexity_cost
@@ -45,27 +46,33 @@ class Candidate:
 
 
 def assess(found: Optimum, likelihood: Likelihood, answers: Ints, starts: int) -> Candidate:
+    """Chance adds the design effect times as much to a weighted log-likelihood, and so each parameter costs that
+    much more. `answers` are the likelihood's own."""
     mixture, scores = found.mixture, found.mixture.scores(answers)
-    posterior, total = softmax(scores), float(log_sum_exp(scores).sum())
+    posterior, total = softmax(scores), weighted_sum(log_sum_exp(scores), likelihood.weights)
+    doubt = float(np.average(entropy(posterior), weights=likelihood.weights))
+    rows, charged = len(answers) / likelihood.design_effect, mixture.parameters * likelihood.design_effect
     return Candidate(
         profiles=mixture.profiles,
         log_likelihood=total,
         parameters=mixture.parameters,
         score=total + complexity_cost(likelihood, mixture) if likelihood.prior else None,
-        aic=2 * mixture.parameters - 2 * total,
-        bic=log(len(answers)) * mixture.parameters - 2 * total,
-        entropy=1 - float(entropy(posterior).mean()) / log(mixture.profiles) if mixture.profiles > 1 else None,
+        aic=2 * charged - 2 * total,
+        bic=log(rows) * charged - 2 * total,
+        entropy=1 - doubt / log(mixture.profiles) if mixture.profiles > 1 else None,
         smallest=float(mixture.weights.min()),
         starts=starts,
         best_starts=found.best_starts,
-        flaw=find_flaw(mixture, posterior),
+        flaw=find_flaw(mixture, posterior, likelihood.weights),
     )
 
 
-def find_flaw(mixture: Mixture, posterior: Floats) -> str:
+def find_flaw(mixture: Mixture, posterior: Floats, weights: Floats | None = None) -> str:
     if mixture.profiles == 1:
         return ""
     if mixture.weights.min() < max(TINY_SHARE, TINY_COUNT / len(posterior)):
+        return "tiny"
+    if weights is not None and _effective_members(posterior, weights).min() < TINY_COUNT:
         return "tiny"
     roots = np.sqrt(mixture.table)
     overlap = np.einsum("kjc,ljc->klj", roots, roots).prod(axis=2)
@@ -73,3 +80,8 @@ def find_flaw(mixture: Mixture, posterior: Floats) -> str:
         return "twins"
     # With two, the only other choice would be to deny that there are any.
     return "small" if mixture.weights.min() < SMALL_SHARE and mixture.profiles > 2 else ""
+
+
+def _effective_members(posterior: Floats, weights: Floats) -> Floats:
+    """(K,): a few heavy rows can make a profile with a large share."""
+    return np.square(weights @ posterior) / np.maximum(np.square(weights) @ posterior, TINY)

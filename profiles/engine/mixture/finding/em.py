@@ -9,6 +9,8 @@ from .likelihood import Likelihood
 
 MOST_CYCLES = 500
 BLOCK = 100_000
+# A respondent's say in their own profile grows with their weight, but not in proportion beyond about this.
+MOST_HEFT = 4
 # An annealing has a step for each of these.
 MOMENTA = np.clip(np.linspace(2, 0, 16), 0, 0.8).tolist()
 LAST_POWER = 1.2
@@ -129,7 +131,12 @@ def _reassign(likelihood: Likelihood, joining: Floats, own: Floats, members: Flo
         design, repeats = likelihood.design[block], likelihood.repeats[block]
         products = flat @ design.T
         shares = products[:components].reshape(starts, profiles, styles, -1)
-        shares -= members[..., block] * products[components:].reshape(starts, profiles, 1, -1)
+        belonging = members[..., block]
+        if likelihood.heft is not None:
+            # The coefficients are for a weight of 1, and have half of such a respondent's say in them.
+            heft = np.minimum(likelihood.heft[block], MOST_HEFT)
+            belonging = belonging * heft - (heft - 1) / 2
+        shares -= belonging * products[components:].reshape(starts, profiles, 1, -1)
         _share_out(shares.reshape(starts, -1, len(design)), repeats)
         np.divide(shares.sum(axis=2, keepdims=True), repeats, out=members[..., block])
         counts += products[:components] @ design

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Floats, Ints
+from ...core.weights import design_effect, scale_weights
 from ..components import Mixture
 
 # Below this many coded cells a fit is so cheap that it runs in double precision, to a tighter tolerance.
@@ -23,7 +24,7 @@ class Likelihood(ABC):
     styles = 1
 
     def __init__(self, answers: Ints, sizes: Ints, prior: float, weights: Floats | None = None) -> None:
-        """Equal rows are merged. `weights` are the rows' survey weights."""
+        """Equal rows are merged. `weights` are the rows' survey weights: above 0, with a mean of 1."""
         packed = np.ascontiguousarray(answers, dtype=np.int8)
         keys = packed.view(f"V{packed.shape[1]}").ravel()
         _, first, merged = np.unique(keys, return_index=True, return_inverse=True)
@@ -31,6 +32,14 @@ class Likelihood(ABC):
         self.is_small = len(first) * int(sizes.sum()) < SMALL
         self.dtype: type[np.floating] = np.float64 if self.is_small else np.float32
         self.repeats: Floats = np.bincount(merged, weights).astype(self.dtype)
+        self.weights, self.design_effect, self._merged = weights, design_effect(weights), merged
+
+    @cached_property
+    def heft(self) -> Floats | None:
+        """(N,): the weight of one of the respondents whom a row stands for."""
+        if self.weights is None:
+            return None
+        return (np.bincount(self._merged, self.weights) / np.bincount(self._merged)).astype(self.dtype)
 
     def draw_rows(self, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
         """(*shape, F): the designs of respondents drawn at random."""
@@ -42,9 +51,10 @@ class Likelihood(ABC):
         """Of a sample of the respondents, always the same, if there are too many to try every start on."""
         if len(self.answers) <= MOST_SEARCHED:
             return None
-        rows = np.repeat(np.arange(len(self.answers)), self.repeats.astype(int))
+        respondents = np.argsort(self._merged, kind="stable")
         count = max(MOST_SEARCHED // 2, len(self.answers) // SHRINKING)
-        return self.on(self.answers[np.random.default_rng(0).choice(rows, count, replace=False)])
+        drawn = np.random.default_rng(0).choice(respondents, count, replace=False)
+        return self.on(self.answers[self._merged[drawn]], scale_weights(self.weights, drawn))
 
     @abstractmethod
     def on(self, answers: Ints, weights: Floats | None = None) -> "Likelihood":

@@ -66,8 +66,10 @@ def refit(likelihood: Likelihood, mixture: Mixture) -> Mixture:
 
 
 def complexity_cost(likelihood: Likelihood, mixture: Mixture) -> float:
-    logs = likelihood.from_mixture(mixture)
-    return likelihood.complexity_cost(logs[0], expect(likelihood, logs)[0][0])
+    """Weighted rows hold only the evidence of their effective number, so the cost is that of so many rows, on
+    the scale of the log-likelihood of all."""
+    logs, effect = likelihood.from_mixture(mixture), likelihood.design_effect
+    return effect * likelihood.complexity_cost(logs[0], expect(likelihood, logs)[0][0] / effect)
 
 
 def _search(

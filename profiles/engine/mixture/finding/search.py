@@ -6,7 +6,8 @@ from time import perf_counter
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, Progress, check_answers, ignore_progress, stage
+from ...core.arrays import Floats, Ints, Mask, Progress, check_answers, ignore_progress, stage
+from ...core.weights import Weighting, scale_weights
 from ..components import Mixture
 from .candidates import Candidate, assess
 from .kinds import MIXTURES, HeldOut, choose_kind
@@ -31,6 +32,7 @@ class Search:
     stability: tuple[float, ...]  # of each profile
     held_out: HeldOut | None  # where the kind of mixture was left to the evidence
     seconds: float  # without the resampling
+    weighting: Weighting | None = None
 
 
 @dataclass(frozen=True)
@@ -51,20 +53,28 @@ def search_profiles(
     starts: int | None = None,
     prior: float = DEFAULT_PRIOR,
     seed: int = 0,
+    weights: Floats | None = None,
     progress: Progress = ignore_progress,
 ) -> Search:
     """The usable fit with the number to `choose`, else the best-scoring one that has no flaw and replicates. A lone
-    fit is taken as it is. `scales` are the questions with three or more options in order."""
+    fit is taken as it is. `scales` are the questions with three or more options in order. `weights` are
+    above 0, on any scale."""
     check_answers(answers, sizes)
     if mixture not in MIXTURES:
         raise ValueError(f"The mixture is {mixture!r}; it must be one of {MIXTURES}.")
-    answers = answers[(answers >= 0).any(axis=1)]
+    answered = (answers >= 0).any(axis=1)
+    answers, weights = answers[answered], scale_weights(weights, answered)
     counts = [count for count in profiles if count <= len(answers)]
     if not counts:
         raise ValueError(f"{len(answers)} rows have answers; at least {min(profiles)} are needed.")
+    if (weighting := Weighting.of(weights)) and not (counts := [n for n in counts if n <= weighting.effective_rows]):
+        raise ValueError(
+            f"The weights are so uneven that the rows count as {weighting.effective_rows:.1f}; "
+            f"at least {min(profiles)} are needed."
+        )
 
     started = perf_counter()
-    likelihood, held_out = choose_kind(answers, sizes, scales, counts, prior, mixture)
+    likelihood, held_out = choose_kind(answers, sizes, scales, counts, prior, mixture, weights)
     table = _Table(likelihood, answers, starts, seed, stage(progress, 0.5, 1))
     done = 0.1 + 0.4 * np.cumsum([0, *counts]) / sum(counts)
     for index, count in enumerate(counts):
@@ -77,7 +87,7 @@ def search_profiles(
     seconds = perf_counter() - started - table.resampling_seconds
     candidates = tuple(table.fits[count].candidate for count in counts)
     own = table.fits[chosen.candidate.profiles].candidate
-    return Search(chosen.found.mixture, own, candidates, len(answers), stability, held_out, seconds)
+    return Search(chosen.found.mixture, own, candidates, len(answers), stability, held_out, seconds, weighting)
 
 
 class _Table:
