@@ -12,6 +12,7 @@ from questionnaires.schema.definition import Part
 from questionnaires.tabulating import load_tabulated
 
 from .engine.core.arrays import Floats
+from .engine.core.weights import scale_weights
 from .families.scoring import Scoring
 from .models import StoredModel, load_scoring
 
@@ -27,16 +28,18 @@ def find_norms(round_: Round, pin: int | None, part: Part) -> dict[str, Norm]:
         source: NormSource = "simulated" if is_simulated else "sample"
         return {name: Norm(mean.value, source) for name, mean in scoring.sample_means.items()}
     sample = round_.questionnaire.samples.largest()
-    if sample and sample.origin != Origin.SIMULATED and (norms := _of_sample(sample.pk, part)):
+    if sample and sample.origin != Origin.SIMULATED and (norms := _of_sample(sample.pk, part, sample.uses_weights)):
         return norms
     return _of_class(round_, scoring) if round_.pk else {}
 
 
 @lru_cache(maxsize=256)
-def _of_sample(sample_id: int, part: Part) -> dict[str, Norm]:
-    scoring = Scoring(part.unmarked)
-    scores = scoring.complete(Sample.objects.get(pk=sample_id).cells.unbiased).values
-    return _means(scoring, scores, "sample", in_steps_of=1)
+def _of_sample(sample_id: int, part: Part, uses_weights: bool) -> dict[str, Norm]:
+    """The switch is an argument so that no process keeps the means from before it was turned."""
+    scoring, sample = Scoring(part.unmarked), Sample.objects.get(pk=sample_id)
+    sample.uses_weights = uses_weights
+    responses = sample.cells.unbiased.weighed_in
+    return _means(scoring, scoring.complete(responses).values, "sample", in_steps_of=1, weights=responses.weights)
 
 
 def _of_class(round_: Round, scoring: Scoring) -> dict[str, Norm]:
@@ -51,10 +54,13 @@ def _of_class(round_: Round, scoring: Scoring) -> dict[str, Norm]:
     return _means(scoring, scores, "class", in_steps_of=SMALLEST_GROUP)
 
 
-def _means(scoring: Scoring, scores: Floats, source: NormSource, *, in_steps_of: int) -> dict[str, Norm]:
+def _means(
+    scoring: Scoring, scores: Floats, source: NormSource, *, in_steps_of: int, weights: Floats | None = None
+) -> dict[str, Norm]:
     norms = {}
     for name, column in zip(scoring.names, scores.T, strict=True):
-        known = column[~np.isnan(column)]
+        known = np.flatnonzero(~np.isnan(column))
         if len(known) >= SMALLEST_GROUP:
-            norms[name] = Norm(float(known[: len(known) // in_steps_of * in_steps_of].mean()), source)
+            rows = known[: len(known) // in_steps_of * in_steps_of]
+            norms[name] = Norm(float(np.average(column[rows], weights=scale_weights(weights, rows))), source)
     return norms

@@ -58,6 +58,7 @@ urlpatterns = [
     path("questionnaires/<int:pk>/edit/spreadsheet/", bank_views.upload_questions, name="upload_questions"),
     path("import/<int:pk>/questions/", bank_views.preview_questions, name="preview_questions"),
     path("import/<int:pk>/questions/<slug:digest>/", bank_views.show_upload_image, name="show_upload_image"),
+    path("samples/<int:pk>/weights/", importing.switch_weights, name="switch_weights"),
     path("samples/<int:pk>/delete/", importing.delete_sample, name="delete_sample"),
     path("questionnaires/<int:pk>/rounds/new/", running.add_round, name="add_round"),
     path("rounds/<int:pk>/settings/", running.change_round, name="change_round"),

@@ -51,7 +51,7 @@ TEXT = {
 TICKED: dict[object, str] = {0: "not ticked", 1: "ticked"}
 NUMBERS = MARK_COLUMNS | {
     "row": "The line of an imported row in its file",
-    "weight": "An imported row's weight, which no figure or model uses",
+    "weight": "An imported row's survey weight, as it was imported",
     "version": "The questionnaire's version",
     "seconds": "Time on the pages, as the server measured it",
     "model": "The model's id",

@@ -8,6 +8,7 @@ import numpy as np
 from profiles.families.mixture import MixtureModel
 from profiles.families.quiz import QuizModel
 from profiles.families.sentences import describe_kind, describe_number
+from profiles.families.weighting import describe_weighted_fit
 from questionnaires.schema.definition import group_by_subscale
 
 CANDIDATE_COLUMNS = {
@@ -37,6 +38,7 @@ def report_mixture(model: MixtureModel) -> dict[str, Any]:
         "log_likelihood": fitted.chosen.log_likelihood,
         "search_seconds": fitted.search_seconds,
         "rows": fitted.rows,
+        "weighting": fitted.weighting and asdict(fitted.weighting),
         "questions": len(model.questions),
         "weights": fitted.mixture.weights.tolist(),
         "stability": fitted.stability,
@@ -48,7 +50,11 @@ def report_mixture(model: MixtureModel) -> dict[str, Any]:
         "aim": fitted.stopping.aim,
         "subscales": list(group_by_subscale(model.questions)),
         "aims": [asdict(run) for run in fitted.validation.aims],
-        "notes": [*(describe_kind(fitted) if fitted.profiles > 1 else ()), *describe_number(fitted)],
+        "notes": [
+            *(describe_kind(fitted) if fitted.profiles > 1 else ()),
+            *describe_number(fitted),
+            *describe_weighted_fit(fitted.weighting),
+        ],
         "summary": model.summary,
     }
 

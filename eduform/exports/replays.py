@@ -2,15 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from profiles.engine.core.arrays import row_blocks
+from profiles.engine.core.arrays import Mask, row_blocks
 from profiles.engine.core.questioning import NO_QUESTION
 from profiles.engine.core.replay import replay
+from profiles.engine.core.weights import Weighting
 from profiles.engine.mixture.validation import is_full
 from profiles.engine.scores.figures import ClassFigures
 from profiles.families.mixture import MixtureModel
@@ -66,11 +67,17 @@ class ReplayedMixture(Replayed[MixtureModel]):
         return self.model.scoring(self.model.questions)
 
     @cached_property
-    def group(self) -> ClassFigures:
+    def unasked(self) -> Mask:
         """A question without a recorded answer counts as skipped, as it does on the full form."""
-        answers = self.result.answers
-        unasked = (answers < 0) & (self.recorded >= 0)
-        return ClassFigures(self.scoring.reference, self.scoring.subscales, answers, unasked)
+        return (self.result.answers < 0) & (self.recorded >= 0)
+
+    @cached_property
+    def group(self) -> ClassFigures:
+        reference, subscales, weights = self.scoring.reference, self.scoring.subscales, self.responses.weights
+        if weights is None:
+            return ClassFigures(reference, subscales, self.result.answers, self.unasked)
+        rows = self.answered & (weights > 0)
+        return ClassFigures(reference, subscales, self.result.answers[rows], self.unasked[rows], weights[rows])
 
     def subscales(self) -> dict[str, dict[str, float | None]]:
         means = self.scoring.class_means(self.group) if self.scoring.names else {}
@@ -78,7 +85,7 @@ class ReplayedMixture(Replayed[MixtureModel]):
         return {name: dict(zip(("mean", "low", "high"), each, strict=True)) for name, each in figures.items()}
 
     def scores(self) -> Rows:
-        scores = self.group.completion.scores(self.scoring.reference.spread)
+        scores = self.group.complete(self.result.answers, self.unasked).scores(self.scoring.reference.spread)
         yield [defuse(name + suffix) for name in self.scoring.names for suffix in ("", "_low", "_high")]
         for row in np.stack([scores.values, scores.low, scores.high], axis=2).reshape(len(self.recorded), -1).tolist():
             yield [None if np.isnan(value) else value for value in row]
@@ -88,6 +95,7 @@ class ReplayedMixture(Replayed[MixtureModel]):
         # A row with many gaps has no full form to agree with.
         kept, compared = self.answered, is_full(self.recorded)
         agreed = (result.profile == fitted.mixture.classify(self.recorded))[compared]
+        weighting = Weighting.of(self.responses.taking(kept).weights)
         return {
             "rows": int(kept.sum()),
             "questions": len(self.model.questions),
@@ -100,6 +108,7 @@ class ReplayedMixture(Replayed[MixtureModel]):
             "confidence": float(result.confidence[compared].mean()) if len(agreed) else None,
             "agreement": float(agreed.mean()) if len(agreed) else None,
             "subscales": self.subscales(),
+            "weighting": weighting and asdict(weighting),
         }
 
     def outcomes(self) -> dict[str, Sequence[Cell]]:

@@ -22,6 +22,7 @@ from questionnaires.schema.writings import Written, list_written
 
 from ..reports.absences import explain_withholding
 from ..reports.respondents import Respondents, find_speaker, load_respondents
+from ..reports.routing import route_out
 from ..reports.writings import find_writings
 from .writing import Cell
 
@@ -123,6 +124,7 @@ class SampleSource:
     def batches(self, catalogue: Catalogue) -> Iterator[Batch]:
         sample, whole = self.sample, load_respondents(self.sample)
         lines, origins, weights = sample.lines, sample.origins, sample.weights
+        given = route_out(self.definition, sample.cells)  # with the rows that its weights leave out
         for start in range(0, sample.rows, BATCH):
             block = slice(start, start + BATCH)
             count = len(lines[block])
@@ -136,7 +138,7 @@ class SampleSource:
             }
             if weights is not None:
                 identity["weight"] = [None if isnan(each) else each for each in weights[block].tolist()]
-            yield Batch(Respondents(self.definition, whole.given.taking(block), catalogue), whole, identity)
+            yield Batch(Respondents(self.definition, given.taking(block), catalogue), whole, identity)
 
 
 Source = RoundSource | SampleSource

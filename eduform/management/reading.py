@@ -10,7 +10,9 @@ from questionnaires.errors import InputError
 from questionnaires.reading.banks.describing import describe_questions
 from questionnaires.reading.columns.corrections import UNCORRECTED, ColumnCorrection, ColumnRole, Corrections
 from questionnaires.reading.columns.notes import describe, describe_doubts
+from questionnaires.reading.columns.proposing import propose
 from questionnaires.reading.columns.reader import Reading, read_responses
+from questionnaires.reading.columns.readings import look_at
 from questionnaires.reading.files.opening import read_table
 from questionnaires.reading.files.text import SEPARATORS
 from questionnaires.reading.marks import NamedFile
@@ -50,6 +52,9 @@ class FileCommand(Command):
         group.add_argument(
             "--drop", action="append", default=[], choices=["preview", "flat"], help="leave out such rows"
         )
+        weights = group.add_mutually_exclusive_group()
+        weights.add_argument("--weight", metavar="COLUMN", help="it holds survey weights (default: one called so)")
+        weights.add_argument("--no-weights", action="store_true", help="count every row once, whatever its weight")
         group.add_argument("--strict", action="store_true", help="stop if any column is doubtful")
         group.add_argument("--encoding", default="", help="of a text file (default: detected)")
         group.add_argument("--separator", default="", choices=SEPARATORS, help="of a text file (default: detected)")
@@ -82,20 +87,26 @@ class FileCommand(Command):
             first = read_responses(table, replace(corrections, columns=plain))
             onto = self.describe_questions(first.questions, described)
             codes = {used.column.number: each.code for used, each in zip(first.used, onto, strict=True) if each.options}
+            weights = first.weight_column
             corrections = replace(
                 corrections,
                 columns={
                     each.number: _mapped(corrections.of(each.number), codes.get(each.number)) for each in table.columns
-                },
+                }
+                | ({weights.column.number: corrections.of(weights.column.number)} if weights else {}),
             )
             onto = [question for question in onto if question.options]
         reading = read_responses(table, corrections, onto=onto)
         doubts = describe_doubts(reading)
         if doubts and (options["strict"] or not reading.used):
             raise InputError("\n".join(doubts))
-        reading.responses()  # A refusal is all that standard error gets.
+        weighted = reading.responses().weights is not None  # A refusal is all that standard error gets.
+        if options["weight"] and not weighted:
+            raise InputError(f"--weight: no row has a number above 0 in “{options['weight']}”.")
         for note in [*describe(reading), *doubts]:
             self.note(note)
+        if weighted and not options["weight"]:
+            self.note("--no-weights counts every row once.")
         return reading
 
     def describe_questions(self, questions: Sequence[Question], file: NamedFile) -> list[Question]:
@@ -127,10 +138,17 @@ def _corrections(table: Table, options: dict[str, Any]) -> Corrections:
         columns.update({number: replace(columns.get(number, UNCORRECTED), **said) for number in numbers})
 
     if only := {number for name in options["only"] for number in _find_columns(table, name)}:
+        only |= set() if options["weight"] else _find_weights(table)
         correct((column.number for column in table.columns if column.number not in only), role=ColumnRole.IGNORE)
+    if options["no_weights"]:
+        correct(_find_weights(table), role=ColumnRole.IGNORE)
     for option, (said, _purpose) in COLUMN_OPTIONS.items():
         for name in options[option]:
             correct(_find_columns(table, name), **said)
+    if options["weight"]:
+        if len(numbers := _find_columns(table, options["weight"])) > 1:
+            raise InputError(f"--weight takes one column, and “{options['weight']}” is {len(numbers)}.")
+        correct(numbers, role=ColumnRole.WEIGHT)
     for numbers, code in _pairs(table, options["map"]):
         correct(numbers[:1], code=code)
     for numbers, kind in _pairs(table, options["kind"]):
@@ -143,6 +161,13 @@ def _corrections(table: Table, options: dict[str, Any]) -> Corrections:
             correct([number], missing=tuple(each for each in now if value_key(each) != value_key(value)))
     orders = tuple(tuple(split_scale(text)) for text in options["order"])
     return Corrections(columns, tuple(options["missing"]), orders, tuple(options["drop"]))
+
+
+def _find_weights(table: Table) -> set[int]:
+    """The columns that the reader would take for survey weights."""
+    columns = [look_at(column, UNCORRECTED, set()) for column in table.columns]
+    proposed = zip(columns, propose(table, columns), strict=True)
+    return {each.column.number for each, proposal in proposed if proposal.role == ColumnRole.WEIGHT}
 
 
 def _pairs(table: Table, texts: Sequence[str]) -> list[tuple[range, str]]:

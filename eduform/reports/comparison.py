@@ -15,8 +15,8 @@ from profiles.engine.scores.differences import (
     Difference,
     Estimate,
     Measure,
-    count_share,
     find_differences,
+    measure_share,
 )
 from profiles.families.mixture import MixtureModel
 from profiles.models import StoredModel
@@ -110,7 +110,7 @@ def compare(sides: Sequence[Side], parts: Sequence[Part], *, fewest: int = 1, on
     shown = [each for each in shared if each.fewest >= fewest]
     for each in (each for each in shown if each.heading.is_open_ended):
         # A range is cut off at the scale's ends, so that of so few numbers would look far too narrow.
-        each.estimates |= {side: None for side, estimate in each.known.items() if estimate.count < FEWEST_ASKED}
+        each.estimates |= {side: None for side, estimate in each.known.items() if estimate.size < FEWEST_ASKED}
     tested = [each for each in shown if len(each.known) > 1]
     differences = find_differences([Measure(each.known, each.heading.leads) for each in tested])
     for comparison, difference in zip(tested, differences, strict=True):
@@ -144,9 +144,10 @@ def measure_leading(answers: PartAnswers, wanted: Part, *, shortened: bool = Fal
         yield from _marks(answers, wanted)
     section = _("Profiles: %(part)s") % {"part": wanted.title}
     for stored, numbers in answers.profiles.items():
-        numbers = _as_short_forms(answers, stored) if shortened else numbers[numbers != OTHER_MODEL]
+        rows = np.flatnonzero(numbers != OTHER_MODEL)
+        rows, numbers = _as_short_forms(answers, stored) if shortened else (rows, numbers[rows])
         for number, name in [*enumerate(stored.names, 1), (UNCLEAR, _("No clear profile"))]:
-            share = count_share(int((numbers == number).sum()), len(numbers))
+            share = measure_share(numbers == number, answers.respondents.weights_of(rows))
             yield (stored.pk, number), Heading(section, name, leads=True, in_percent=True, profile=number), share
 
 
@@ -215,7 +216,9 @@ def _ticks_and_numbers(sides: Sequence[Side], part: Part) -> dict[Hashable, Comp
         }
         if len(columns) < 2:
             continue
-        measured = measure_ticks(question, columns) if question.kind == TICKS else measure_numbers(columns)
+        weights = {number: sides[number].respondents.given.weights for number in columns}
+        is_ticks = question.kind == TICKS
+        measured = measure_ticks(question, columns, weights) if is_ticks else measure_numbers(columns, weights)
         for place, (name, is_share, estimates) in enumerate(measured):
             title = format_html("{} — {}", wording(question), name)
             heading = Heading(section, title, in_percent=is_share, question=question, is_open_ended=not is_share)
@@ -223,12 +226,14 @@ def _ticks_and_numbers(sides: Sequence[Side], part: Part) -> dict[Hashable, Comp
     return found
 
 
-def _as_short_forms(answers: PartAnswers, stored: StoredModel) -> Ints:
+def _as_short_forms(answers: PartAnswers, stored: StoredModel) -> tuple[Ints, Ints]:
+    """Some rows, and their profiles' numbers."""
     numbers = answers.profiles[stored]
     members = np.flatnonzero(numbers != OTHER_MODEL)
     model = stored.model.worded(answers.part)
     if not isinstance(model, MixtureModel) or not model.rule.stops_early:
-        return numbers[members]
+        return members, numbers[members]
     rows = np.random.default_rng(0).permutation(members)[:MOST_SHORTENED]
     verdicts = model.judge(api.replay(model.fitted, model.encode(answers.respondents.given.taking(rows))).answers)
-    return np.where(answers.adaptive[rows], numbers[rows], np.where(verdicts.clear, verdicts.profile + 1, UNCLEAR))
+    told = np.where(verdicts.clear, verdicts.profile + 1, UNCLEAR)
+    return rows, np.where(answers.adaptive[rows], numbers[rows], told)

@@ -21,10 +21,14 @@ def list_findings(results: PartResults) -> list[SafeString]:
 
 def _of_profiles(results: PartResults) -> Iterator[str]:
     for spread in results.spreads[-1:]:
-        most = max(bar.count for bar in spread.bars if bar.number)
-        largest = [bar for bar in spread.bars if bar.number and bar.count == most]
-        figures = {"names": _quoted([bar.name for bar in largest]), "count": most, "total": spread.total}
-        if most and len(largest) == 1:
+        most = max(bar.share for bar in spread.bars if bar.number)
+        largest = [bar for bar in spread.bars if bar.number and bar.share == most]
+        figures = {"names": _quoted([bar.name for bar in largest]), "count": largest[0].count, "total": spread.total}
+        if most and largest[0].interval:
+            yield _("With the weights, the commonest profile is %(names)s, at %(share)s.") % (
+                figures | {"share": percent(most)}
+            )
+        elif most and len(largest) == 1:
             yield _("The commonest profile is %(names)s: %(count)d of %(total)d.") % figures
         elif most:
             yield _("The commonest profiles are %(names)s, each with %(count)d of %(total)d.") % figures

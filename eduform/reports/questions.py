@@ -85,7 +85,10 @@ def summarise_question(answers: PartAnswers, question: Question, writings: Writi
         return replace(summary, excerpt=writings.excerpt_of(question, given))
     if question.picks_one and not question.key:
         return _with_predictions(summary, answers, given)
-    return replace(summary, shown=question.kind.summarise(question, Tally(given)))
+    return replace(
+        summary,
+        shown=question.kind.summarise(question, Tally(given, weighted=column.weigh(answers.respondents.given.weights))),
+    )
 
 
 def _summarise_written(answers: PartAnswers, question: Question, writings: Writings) -> QuestionSummary:
@@ -98,18 +101,24 @@ def _summarise_written(answers: PartAnswers, question: Question, writings: Writi
         )
     if question.kind.is_written:
         return replace(summary, excerpt=writings.excerpt(question))
-    return replace(summary, shown=question.kind.summarise(question, Tally(writings.tally(question))))
+    given = answers.respondents.given
+    if given.weights is None:
+        return replace(summary, shown=question.kind.summarise(question, Tally(writings.tally(question))))
+    column = answers_to(question, given)
+    tally = Tally(column.tally(), weighted=column.weigh(given.weights))
+    return replace(summary, shown=question.kind.summarise(question, tally))
 
 
 def _with_predictions(summary: QuestionSummary, answers: PartAnswers, given: dict[str, int]) -> QuestionSummary:
     question = summary.question
     column = answers.scoring.columns[question.code]
     predicted = dict(zip(question.positions, answers.figures.predicted[column].tolist(), strict=False))
+    amounts = dict(zip(question.positions, answers.figures.given[column].tolist(), strict=False))
     is_known = summary.answered >= (FEWEST_ASKED if any(predicted.values()) else 1)
     return replace(
         summary,
-        shown=question.kind.summarise(question, Tally(given, predicted)) if is_known else None,
+        shown=question.kind.summarise(question, Tally(given, predicted, amounts)) if is_known else None,
         mean=question_mean(answers, question) if question.ordered else None,
-        predicted=round(sum(predicted.values())),
+        predicted=int(answers.figures.unasked[:, column].sum()),
         margin=float(answers.figures.options.half_widths[column, : len(question.options)].max()),
     )

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from profiles.charts import Plot, histogram
-from profiles.engine.core.arrays import Floats
+from profiles.engine.core.arrays import Floats, Mask
 from profiles.engine.quiz.shift import share_right
 from profiles.engine.scores.differences import Estimate, pick
 from profiles.families.keys import KeyCheck, check_keys
@@ -40,6 +40,7 @@ class SkillRow:
 class QuizQuestionRow:
     number: int
     check: KeyCheck
+    share_wrong: float | None  # of those who were asked
     predicted_wrong: Estimate | None  # in the whole class, if only some were asked
 
 
@@ -123,6 +124,7 @@ def find_outdated(answers: PartAnswers) -> OutdatedModel | None:
 def summarise_quiz(answers: PartAnswers) -> QuizSummary:
     figures, marker, numbers = measure_quiz(answers), answers.marker, number_questions(answers.part)
     marks = answers.marks.marks[answers.marks.took]
+    weights = answers.respondents.weights_of(answers.marks.took)
     mastered = (np.nan_to_num(share_right(answers.marks.expected, marker.skill_members)) >= MASTERED).sum(axis=0)
     scores = [cohort.verdicts.predicted[cohort.verdicts.asked > 0] for cohort in answers.marked]
     return QuizSummary(
@@ -131,16 +133,30 @@ def summarise_quiz(answers: PartAnswers) -> QuizSummary:
         outdated=find_outdated(answers),
         students=len(marks),
         total=tidy(marker.points.total),
-        possible=float(marker.points.sum(marks >= 0).sum() / max(len(marks), 1)),
-        earned=float(marker.points.earned(marks).sum() / max(len(marks), 1)),
+        possible=_average(marker.points.sum(marks >= 0), weights) or 0,
+        earned=_average(marker.points.earned(marks), weights) or 0,
         mark=figures.mark,
         marks=_plot(np.concatenate([np.empty(0), *scores]), marker.points.total),
         skills=[SkillRow(*each, int(count)) for each, count in zip(figures.skills.items(), mastered, strict=True)],
         questions=[
-            QuizQuestionRow(numbers[check.question.code], check, _predicted_wrong(figures.right[check.question]))
+            QuizQuestionRow(
+                numbers[check.question.code],
+                check,
+                _share_wrong(answers, check),
+                _predicted_wrong(figures.right[check.question]),
+            )
             for check in check_part(answers)
         ],
     )
+
+
+def _average(values: Floats | Mask, weights: Floats | None) -> float | None:
+    return float(np.average(values, weights=weights)) if len(values) else None
+
+
+def _share_wrong(answers: PartAnswers, check: KeyCheck) -> float | None:
+    marks = answers.marks.marks[:, answers.marker.columns[check.question.code]]
+    return _average(marks[marks >= 0] == 0, answers.respondents.weights_of(marks >= 0))
 
 
 def _predicted_wrong(right: Estimate | None) -> Estimate | None:

@@ -8,7 +8,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from profiles.catalogue import Catalogue
-from profiles.engine.core.arrays import Ints, Mask
+from profiles.engine.core.arrays import Floats, Ints, Mask
+from profiles.engine.core.weights import scale_weights
 from profiles.engine.quiz.shift import ClassMarks
 from profiles.engine.scores.figures import ClassFigures
 from profiles.engine.scores.students import Completion
@@ -73,6 +74,13 @@ class Respondents:
 
     def __len__(self) -> int:
         return len(self.given.answers)
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.given.weights is not None
+
+    def weights_of(self, rows: Mask | Ints) -> Floats | None:
+        return scale_weights(self.given.weights, rows)
 
     @cached_property
     def responses(self) -> Responses:
@@ -201,7 +209,8 @@ class PartAnswers:
 
     @cached_property
     def marks(self) -> ClassMarks:
-        return self.marker.class_marks(self.marker.encode(self.respondents.given))
+        given = self.respondents.given
+        return self.marker.class_marks(self.marker.encode(given), given.weights)
 
 
 def find_speaker(
@@ -216,9 +225,11 @@ def find_speaker(
 
 
 def load_respondents(source: Round | Sample) -> Respondents:
-    """Of a round, all who have finished and may be seen, in the groups in view."""
+    """Of a round, all who have finished and may be seen, in the groups in view. Of a sample, the rows that its
+    weights do not leave out."""
     if isinstance(source, Sample):
-        given = route_out(source.definition, source.cells)
+        given = route_out(source.definition, source.cells.weighed_in)
+        given = replace(given, weights=scale_weights(given.weights))
         return Respondents(source.definition, given, Catalogue(source.questionnaire_id))
     tabulated = load_tabulated(source, rows_in_view(source))
     catalogue = Catalogue(source.questionnaire_id)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from profiles.engine.core.arrays import Floats, Mask
+from profiles.engine.scores.differences import measure_share
 from profiles.models import StoredModel
 from questionnaires.schema.definition import Part
 
@@ -16,6 +16,7 @@ class Bar:
     name: str
     count: int
     share: float
+    interval: tuple[float, float] | None = None  # in the population, if the share is weighted
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,16 @@ def spread_profiles(answers: PartAnswers, *, fewest: int = 1) -> list[Spread]:
         members = numbers != OTHER_MODEL
         if (total := int(members.sum())) < fewest:
             continue
-        counts = np.bincount(numbers[members], minlength=len(stored.names) + 1).tolist()
+        weights = answers.respondents.weights_of(members)
         names = [*enumerate(stored.names, 1), (UNCLEAR, "")]
-        bars = [Bar(number, name, counts[number], counts[number] / total) for number, name in names]
+        bars = [_bar(number, name, numbers[members] == number, weights) for number, name in names]
         afterwards = answers.routes is not None and any(c.afterwards and c.stored == stored for c in answers.profiled)
         spreads.append(
             Spread(answers.part, stored, total, float((cells[members] >= 0).sum() / total), bars, afterwards)
         )
     return spreads
+
+
+def _bar(number: int, name: str, members: Mask, weights: Floats | None) -> Bar:
+    share = measure_share(members, weights)
+    return Bar(number, name, int(members.sum()), share.value, share.interval if share.has_interval else None)

@@ -137,5 +137,7 @@ class ImportedWritings(Writings):
 
 
 def find_writings(source: Round | Sample, given: Responses | None = None) -> Writings:
-    """`given` spares a sample's being unpacked again."""
-    return Writings(source) if isinstance(source, Round) else ImportedWritings(given or source.cells)
+    """`given` spares a sample's being unpacked again, unless its weights left rows out: all texts are listed."""
+    if isinstance(source, Round):
+        return Writings(source)
+    return ImportedWritings(given if given and len(given.answers) == source.rows else source.cells)

@@ -103,6 +103,7 @@ def _set_out(choice: ChosenSides, parts: Sequence[Part]) -> dict[str, Any]:
     clear = _clear(comparisons)
     return {
         "choice": choice,
+        "is_weighted": any(side.respondents.is_weighted for side in choice.sides),
         "unmatched": compared.unmatched if choice.sides[1:] else [],
         "held_back": compared.held_back,
         "sections": [Section(title, list(own)) for title, own in groupby(in_order, lambda each: each.heading.section)],

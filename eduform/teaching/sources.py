@@ -16,6 +16,7 @@ from questionnaires.running.filtering import get_filtered_round
 from questionnaires.running.views import render_round
 
 from ..reports.absences import explain_withholding
+from ..reports.weights import examine_weights
 
 View = Callable[..., HttpResponse]
 
@@ -38,7 +39,8 @@ def results_view(view: View) -> View:
 def render_source(request: HttpRequest, source: Round | Sample, template: str, **context: Any) -> HttpResponse:
     if isinstance(source, Round):
         return render_round(request, source, template, frame="running/base.html", **context)
-    shared = {"frame": "reports/sample.html", "sample": source, "questionnaire": source.questionnaire}
+    shared: dict[str, Any] = {"frame": "reports/sample.html", "sample": source, "questionnaire": source.questionnaire}
+    shared["weights"] = examine_weights(source)
     return render(request, template, shared | {"may_edit": may_edit(request, source.questionnaire)} | context)
 
 

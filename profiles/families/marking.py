@@ -69,8 +69,8 @@ class Marker(Judge[Marked]):
     def points(self) -> Points:
         return Points.of(question.points for question in self.questions)
 
-    def class_marks(self, marks: Ints) -> ClassMarks:
-        return ClassMarks(None, self.skill_members, marks)
+    def class_marks(self, marks: Ints, weights: Floats | None = None) -> ClassMarks:
+        return ClassMarks(None, self.skill_members, marks, weights)
 
     @cached_property
     def skills(self) -> list[str]:

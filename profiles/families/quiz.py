@@ -17,7 +17,7 @@ from questionnaires.schema.responses import Matrix, Responses
 from questionnaires.schema.upgrades import Data, Format
 from questionnaires.translating import gettext as _
 
-from ..engine.core.arrays import Ints, Progress, ignore_progress
+from ..engine.core.arrays import Floats, Ints, Progress, ignore_progress
 from ..engine.core.questioning import Rule
 from ..engine.quiz.doubts import Doubt
 from ..engine.quiz.fitted import FittedQuiz, QuizSettings, fit_quiz, tune_quiz
@@ -166,8 +166,9 @@ class QuizModel(Marker, Model[Marked]):
         marks = self.encode_one(answers)[:, : len(columns)]
         return advise_adaptively(part, columns, self.predictor(seed), self.rule, marks, answers, leaving, seed)
 
-    def class_marks(self, marks: Ints) -> ClassMarks:
-        return ClassMarks(self.fitted.estimates.irt if self.rule.stops_early else None, self.skill_members, marks)
+    def class_marks(self, marks: Ints, weights: Floats | None = None) -> ClassMarks:
+        irt = self.fitted.estimates.irt if self.rule.stops_early else None
+        return ClassMarks(irt, self.skill_members, marks, weights)
 
     def predictor(self, seed: int = 0) -> Scorer:
         return replace(self.fitted.scorer, seed=seed)

@@ -74,7 +74,8 @@ class Scoring:
         return np.maximum(cells, NO_ANSWER), (cells == NOT_ASKED) & self.in_model & has_answered
 
     def figures(self, responses: Responses) -> ClassFigures:
-        return ClassFigures(self.reference, self.subscales, *self.split(responses))
+        answers, unasked = self.split(responses)
+        return ClassFigures(self.reference, self.subscales, answers, unasked, responses.weights)
 
     def class_means(self, figures: ClassFigures) -> dict[str, Estimate | None]:
         return {name: pick(figures.scores, s, self.subscales.spans[:, s]) for s, name in enumerate(self.names)}
@@ -87,9 +88,10 @@ class Scoring:
         subscales, normal = self.subscales, self.reference.normal
         means = subscales.average(subscales.count_as(normal.mean[None]), self.in_model[None])[0]
         variances = (subscales.weights @ normal.covariance * subscales.weights).sum(axis=1)
-        rows = self.fitted.rows
+        rows, weighting = self.fitted.rows, self.fitted.weighting
+        effective = weighting.effective_rows if weighting else None
         return {
-            name: Estimate(float(means[s]), 0, float(variances[s]), rows, rows, 1, self.span(s))
+            name: Estimate(float(means[s]), 0, float(variances[s]), rows, rows, 1, self.span(s), effective=effective)
             for s, name in enumerate(self.names)
             if self.in_model[subscales.members[s]].all()
         }

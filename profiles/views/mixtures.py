@@ -23,6 +23,7 @@ from ..families.mixture import MixtureModel
 from ..families.protocol import Words
 from ..families.sentences import describe_kind, describe_number, methods_paragraph
 from ..families.theory import read_typical, theory_model
+from ..families.weighting import describe_weighted_fit
 from ..models import FitAction, StoredModel
 from .dryrun import dry_run_context
 from .forms import NamingForm, StoppingForm, TheoryForm
@@ -58,6 +59,7 @@ def show_profiles(request: HttpRequest, stored: StoredModel, model: MixtureModel
         plot=plot_profiles(levels),
         commonest=commonest_answers(model),
         has_scales=any(question.ordered and len(question.options) > 2 for question in model.questions),
+        weighting=describe_weighted_fit(model.fitted.weighting),
         kind=describe_kind(model.fitted),
         number=describe_number(model.fitted),
         methods=methods_paragraph(model.fitted),

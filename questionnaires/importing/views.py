@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from ..access import get_belonging, get_questionnaire, get_upload, user_id
@@ -160,6 +161,16 @@ def _confirm(request: HttpRequest, preview: Preview, *, is_as_shown: bool) -> Ht
         said.append(message % {"count": count})
     messages.success(request, " ".join(said))
     return redirect(sample.questionnaire)
+
+
+@require_POST
+def switch_weights(request: HttpRequest, pk: int) -> HttpResponse:
+    sample = get_belonging(request, Sample.objects.light(), pk, edit=True)
+    is_on = request.POST.get("weights") != "off"
+    Sample.objects.filter(pk=pk).update(uses_weights=is_on)
+    said = _("The weights are now used.") if is_on else _("The weights are no longer used.")
+    messages.success(request, f"{said} {_('Profiles that were found before stay until you find profiles again.')}")
+    return redirect(sample)
 
 
 def delete_sample(request: HttpRequest, pk: int) -> HttpResponse:

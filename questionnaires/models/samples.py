@@ -28,7 +28,7 @@ UPLOAD_LIFETIME = timedelta(hours=2)
 
 class SampleQuerySet(models.QuerySet["Sample"]):
     def light(self) -> "SampleQuerySet":
-        return self.only("questionnaire", "version", "name", "origin", "rows")
+        return self.only("questionnaire", "version", "name", "origin", "rows", "uses_weights")
 
     def largest(self) -> "Sample | None":
         """Real ones come before simulated ones."""
@@ -52,6 +52,7 @@ class Sample(models.Model):
     packed_origins = models.BinaryField()
     packed_texts = models.BinaryField(default=b"")  # the answers that are not one option, and the texts beside “Other”
     packed_weights = models.BinaryField(default=b"")
+    uses_weights = models.BooleanField(default=True)  # if it has any
     corrections = models.JSONField(default=dict)  # of its file, for the next one: importing/inheriting.py
 
     objects = SampleQuerySet.as_manager()
@@ -109,7 +110,7 @@ class Sample(models.Model):
         """With the reason for each empty cell, where the file gave one."""
         questions = from_data(self.questions, tuple[Question, ...])
         cells = np.frombuffer(zlib.decompress(self.packed_cells), dtype=np.int8).reshape(self.rows, len(questions))
-        adaptive, weights = self.origins == Origin.ADAPTIVE, usable_weights(self.weights)
+        adaptive, weights = self.origins == Origin.ADAPTIVE, usable_weights(self.weights if self.uses_weights else None)
         return Responses(questions, cells, adaptive, _unpack_texts(self.packed_texts), weights)
 
     @property

@@ -37,3 +37,11 @@ class TextColumn:
     def tally(self) -> dict[str, int]:
         counts = np.bincount(self.cells[self.cells > NO_ANSWER], minlength=len(self.answers)).tolist()
         return {answer: count for answer, count in zip(self.answers, counts, strict=True) if count}
+
+    def weigh(self, weights: NDArray[np.float64] | None) -> dict[str, float] | None:
+        """The tally of the rows' survey weights, if they have any."""
+        if weights is None:
+            return None
+        answered = self.cells > NO_ANSWER
+        sums = np.bincount(self.cells[answered], weights[answered], len(self.answers)).tolist()
+        return {answer: total for answer, total in zip(self.answers, sums, strict=True) if total}

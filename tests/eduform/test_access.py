@@ -154,6 +154,7 @@ RULES = [
     ("use_model", "post", ["model"], EDITORS),
     ("dismiss_fit", "post", ["fit"], EDITORS),
     ("show_image", "get", ["image"], ANYONE),
+    ("switch_weights", "post", ["sample"], EDITORS),
     ("delete_sample", "post", ["sample"], EDITORS),
     ("upload_questions", "post", ["questionnaire"], EDITORS),
     *(("preview_questions", method, ["bank"], UPLOADER) for method in ("get", "post")),

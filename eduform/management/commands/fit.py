@@ -128,12 +128,14 @@ class Command(FileCommand):
             raise InputError(f"--aim {stopping.aim} needs subscales. Give them with --questions.")
         if stopping.precision and not group_by_subscale(questions):
             raise InputError("--precision is of subscales' scores. Give them with --questions.")
-        self.note(f"Fitting {responses.answered.sum()} respondents and {len(questions)} questions.")
+        self.note(f"Fitting {responses.weighed_in.answered.sum()} respondents and {len(questions)} questions.")
         return MixtureModel.fit(questions, [responses], search, stopping, self.progress("Fitting"))
 
     def fit_quiz(self, responses: Responses, search: FitOptions, options: dict[str, Any]) -> QuizModel:
         if (options["precision"] or LEAST_QUIZ_PRECISION) < LEAST_QUIZ_PRECISION:
             raise InputError(f"A quiz's --precision must be at least {LEAST_QUIZ_PRECISION}.")
+        if responses.weights is not None:
+            self.note("A quiz's model uses no weights: every row counts once.")
         responses = mark(responses, named_file(options["key"]))
         if qmatrix := named_file(options["qmatrix"]):
             responses = with_skills(responses, qmatrix)

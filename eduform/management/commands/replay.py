@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from eduform.exports.replays import REPLAYS, ReplayedMixture
+from profiles.engine.core.weights import Weighting
 from profiles.families.mixture import MixtureModel
 from profiles.families.protocol import Model
 from profiles.families.registry import read_model
+from profiles.families.weighting import describe_weighting
 from questionnaires.errors import InputError
 from questionnaires.schema.definition import group_by_subscale
 
@@ -42,6 +44,8 @@ class Command(FileCommand):
         if isinstance(model, MixtureModel):
             self.warn(model, options["threshold"])
         reading = self.read(options, onto=model.questions)
+        if reading.weight_column and not isinstance(model, MixtureModel):
+            self.note("A quiz's replay uses no weights: every row counts once.")
         replayed = REPLAYS[type(model)](
             model,
             reading.responses(),
@@ -75,6 +79,9 @@ class Command(FileCommand):
                 "too few were asked" if each["mean"] is None else "{mean:.2f} ({low:.2f} to {high:.2f})".format(**each)
             )
             lines.append(f"{name}: {figures}")
+        if result["weighting"]:
+            lines.append("Only the subscales' means are weighted. Their intervals are for the population.")
+            lines += describe_weighting(Weighting(**result["weighting"]))
         return "\n".join(lines)
 
 

@@ -77,3 +77,14 @@ def design_effect(weights: Floats | None) -> float:
 
 def weighted_sum(values: Floats, weights: Floats | None) -> float:
     return float(values.sum() if weights is None else values @ weights)
+
+
+def effective_weights(weights: Floats | None, rows: Ints | Mask | slice = slice(None)) -> Floats | None:
+    """As `scale_weights`, but they sum to the effective number of rows. That is what a prior is weighed against."""
+    scaled = scale_weights(weights, rows)
+    return None if scaled is None else scaled / design_effect(scaled)
+
+
+def weigh_rows(cells: Floats | Mask, weights: Floats | None) -> Floats | Mask:
+    """(N, any): each row times its weight."""
+    return cells if weights is None else cells * weights[:, None]

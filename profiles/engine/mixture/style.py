@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import TINY, Floats, Ints, Mask
-from ..core.weights import design_effect, scale_weights
+from ..core.weights import effective_weights
 from .components import Mixture
 
 MOST_ROWS = 5000
@@ -30,9 +30,8 @@ def check_style(mixture: Mixture, answers: Ints, scales: Mask, weights: Floats |
     if mixture.profiles == 1 or not len(rows):
         return None
     rows = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS]]
-    answers, weights = answers[rows], scale_weights(weights, rows)
-    # They sum to the effective number of rows, which is what chance goes by.
-    counted = np.ones((len(rows), 1)) if weights is None else weights[:, None] / design_effect(weights)
+    answers, weights = answers[rows], effective_weights(weights, rows)
+    counted = np.ones((len(rows), 1)) if weights is None else weights[:, None]
     seen, profiles = (answers >= 0) & scales, mixture.classify(answers)
     milder = np.where(seen, np.clip(answers, 1, mixture.sizes - 2), answers)
     at_ends = (milder != answers).sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True)

@@ -13,6 +13,7 @@ from scipy.linalg import block_diag
 from scipy.special import expit
 
 from ..core.arrays import Floats, Ints, Mask
+from ..core.weights import effective_weights, weigh_rows
 from ..scores.figures import Means, summarise_columns
 from .irt import ABILITIES, Irt, ability_posterior
 
@@ -59,20 +60,20 @@ class ShiftedIrt:
         terms = weights @ (slopes / table) * (marks == 1) - weights @ (slopes / (1 - table)) * (marks == 0)
         return (terms @ self.design.reshape(3, marks.shape[1], -1)).sum(axis=0)
 
-    def gradient_and_information(self, marks: Ints) -> tuple[Floats, Floats]:
+    def gradient_and_information(self, marks: Ints, row_weights: Floats | None = None) -> tuple[Floats, Floats]:
         """The information is what known abilities would give, less what goes on finding them out."""
         (table, slopes), (posterior, moves) = self.curves, self.abilities(marks)
-        right, wrong = posterior.T @ (marks == 1), posterior.T @ (marks == 0)
+        right, wrong = (posterior.T @ weigh_rows(marks == mark, row_weights) for mark in (1, 0))
         blocks = np.einsum("kaj,laj->jkl", (right + wrong) / (table * (1 - table)) * slopes, slopes)
         by_question = self.design.reshape(3, marks.shape[1], -1).swapaxes(0, 1)
         known = self.design.T @ (blocks @ by_question).swapaxes(0, 1).reshape(self.design.shape)
         spent = self.pulls(marks, moves)
-        strengths, axes = np.linalg.eigh(known - spent.T @ spent)
+        strengths, axes = np.linalg.eigh(known - spent.T @ weigh_rows(spent, row_weights))
         gradient = (slopes * (right / table - wrong / (1 - table))).sum(axis=1).ravel() @ self.design
         return gradient, axes * np.maximum(strengths, 0) @ axes.T
 
 
-def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
+def shift_irt(irt: Irt, skills: Mask, marks: Ints, row_weights: Floats | None = None) -> tuple[ShiftedIrt, Floats]:
     """With the parameters' covariance. These are Newton steps that keep the shares from falling below zero.
     The marks may have more questions than the model, at their end. Those are learnt from the class alone."""
     count, sets = marks.shape[1], np.vstack([skills, np.ones(marks.shape[1])])
@@ -85,7 +86,7 @@ def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
     least = np.where(np.arange(len(precision)) < count, -np.inf, 0)
     model = ShiftedIrt(irt, block_diag(np.eye(count), sets.T, sets.T), np.zeros(len(precision)))
     for _ in range(STEPS):
-        gradient, information = model.gradient_and_information(marks)
+        gradient, information = model.gradient_and_information(marks, row_weights)
         gradient, curvature = gradient - precision @ model.parameters, information + precision
         is_free, step = (model.parameters > least) | (gradient > 0), np.zeros(len(gradient))
         step[is_free] = np.linalg.solve(curvature[np.ix_(is_free, is_free)], gradient[is_free])
@@ -98,7 +99,8 @@ def shift_irt(irt: Irt, skills: Mask, marks: Ints) -> tuple[ShiftedIrt, Floats]:
 class ClassMarks:
     """Nothing is predicted without a model, nor for a row without any mark: it did not take the quiz."""
 
-    def __init__(self, irt: Irt | None, skills: Mask, marks: Ints) -> None:
+    def __init__(self, irt: Irt | None, skills: Mask, marks: Ints, row_weights: Floats | None = None) -> None:
+        self.row_weights = effective_weights(row_weights)
         self.irt, self.skills, self.marks = irt, skills, marks
         self.took: Mask = np.asarray((marks >= 0).any(axis=1))
         self.unasked = (marks < 0) & self.took[:, None] & (irt is not None)
@@ -121,26 +123,35 @@ class ClassMarks:
         errors, unexplained = ((weights @ each * weights).sum(axis=1) for each in self._covariances)
         asked = (real > 0).sum(axis=0)
         return summarise_columns(
-            values, ~np.isnan(values), errors, unexplained, asked, real.sum(axis=0), predicted.sum(axis=0)
+            values,
+            ~np.isnan(values),
+            errors,
+            unexplained,
+            asked,
+            real.sum(axis=0),
+            predicted.sum(axis=0),
+            self.row_weights,
         )
 
     @cached_property
     def _shifted(self) -> tuple[ShiftedIrt, Floats]:
         assert self.irt
-        marks = self.marks[self.took]
-        return shift_irt(self.irt, self.skills, marks[:: len(marks) // MOST_ROWS + 1])
+        rows = np.flatnonzero(self.took)[:: self.took.sum() // MOST_ROWS + 1]
+        return shift_irt(self.irt, self.skills, self.marks[rows], effective_weights(self.row_weights, rows))
 
     @cached_property
     def _covariances(self) -> tuple[Floats, Floats]:
         """(J, J) each: of the errors of the class's shares right, and of a student's marks about their chances."""
         marks, unasked = self.marks[self.took], self.unasked[self.took]
-        rows, count = marks.shape
+        count, weights = marks.shape[1], effective_weights(self.row_weights, self.took)
+        rows = len(marks) if weights is None else weights.sum()
         if not unasked.any():
             return np.zeros((count, count)), np.zeros((count, count))
         model, doubt = self._shifted
         (table, slopes), (posterior, moves) = model.curves, model.abilities(marks)
-        waiting, moved = posterior.T @ unasked, moves @ table * unasked
+        waiting, moved = posterior.T @ weigh_rows(unasked, weights), moves @ table * unasked
+        counted = weigh_rows(moved, weights)
         direct = np.hstack([np.diag(each) for each in (waiting * slopes).sum(axis=1)]) @ model.design
-        gradient = (direct + moved.T @ model.pulls(marks, moves)) / rows
-        residual = (np.diag((waiting * table * (1 - table)).sum(axis=0)) + moved.T @ moved) / rows
+        gradient = (direct + counted.T @ model.pulls(marks, moves)) / rows
+        residual = (np.diag((waiting * table * (1 - table)).sum(axis=0)) + counted.T @ moved) / rows
         return ALLOWANCE**2 * (gradient @ doubt @ gradient.T + residual / rows), residual

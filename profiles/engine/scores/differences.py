@@ -7,8 +7,10 @@ from itertools import combinations
 import numpy as np
 from scipy.special import stdtrit
 
-from ..core.arrays import Floats, wilson_interval
+from ..core.arrays import Floats, Mask, wilson_interval
+from ..core.weights import scale_weights
 from .figures import NORMAL_95, Means
+from .weighted import weigh_columns
 
 # A figure that rests on predictions is given only if this many students really answered some of it.
 FEWEST_ASKED = 5
@@ -26,10 +28,23 @@ class Estimate:
     measured: float  # the share of the answers behind it that are real
     span: tuple[float, float]  # the ends of its scale
     is_share: bool = False  # of the students
+    effective: float | None = None  # under survey weights, how many unweighted students it is worth
+
+    @property
+    def size(self) -> float:
+        """What its intervals and tests go by."""
+        return self.count if self.effective is None else self.effective
+
+    @property
+    def has_interval(self) -> bool:
+        return self.error > 0 or self.effective is not None
 
     @property
     def interval(self) -> tuple[float, float]:
-        """95%, for this class. It has no width where nothing is predicted."""
+        """95%, for this class. It has no width where nothing is predicted. A weighted figure is not meant to be
+        that of those who answered, so its interval is for their population."""
+        if self.effective is not None:
+            return self.wider_interval
         half = NORMAL_95 * self.error**0.5
         return max(self.span[0], self.value - half), min(self.span[1], self.value + half)
 
@@ -37,8 +52,8 @@ class Estimate:
     def wider_interval(self) -> tuple[float, float]:
         """95%, for students like these."""
         if self.is_share and not self.error:
-            return wilson_interval(self.value, self.count)
-        half = float(stdtrit(self.count - 1, 0.975)) * self.doubt**0.5 if self.count > 1 else np.inf
+            return wilson_interval(self.value, self.size)
+        half = float(stdtrit(self.size - 1, 0.975)) * self.doubt**0.5 if self.size > 1 else np.inf
         return max(self.span[0], self.value - half), min(self.span[1], self.value + half)
 
     def times(self, factor: float) -> "Estimate":
@@ -54,8 +69,8 @@ class Estimate:
     def doubt(self) -> float:
         """Its variance as a figure for students like these. A few who all agree do not prove that everyone
         would, so it allows for one answer half the scale away."""
-        least = ((self.span[1] - self.span[0]) / 2) ** 2 / self.count
-        return max(self.variance, least) / self.count + self.error
+        least = ((self.span[1] - self.span[0]) / 2) ** 2 / self.size
+        return max(self.variance, least) / self.size + self.error
 
 
 def pick(
@@ -74,12 +89,23 @@ def pick(
         measured=measured,
         span=(float(min(span)), float(max(span))),
         is_share=is_share,
+        effective=None if means.effective is None else float(means.effective[index]),
     )
 
 
 def count_share(count: int, total: int) -> Estimate:
     share = count / total
     return Estimate(share, 0, share * (1 - share), total, total, 1, (0, 1), is_share=True)
+
+
+def measure_share(members: Mask, weights: Floats | None) -> Estimate:
+    """Of one or more rows, with their survey weights if they have any."""
+    counted = count_share(int(members.sum()), len(members))
+    if (weights := scale_weights(weights)) is None:
+        return counted
+    weighted = weigh_columns(members[:, None], np.ones((len(members), 1), dtype=bool), weights)
+    share = min(float(weighted.values[0]), 1)
+    return replace(counted, value=share, variance=share * (1 - share), effective=float(weighted.sizes[0]))
 
 
 @dataclass(frozen=True)
@@ -126,14 +152,12 @@ def _differ(higher: tuple[int, Estimate], lower: tuple[int, Estimate], rate: flo
     if estimates[0].is_share:
         critical = -float(stdtrit(1e6, rate / 2))
         added = critical**2 / 4
-        shares = [(each.value * each.count + added) / (each.count + 2 * added) for each in estimates]
-        doubts = [
-            p * (1 - p) / (each.count + 2 * added) + each.error for p, each in zip(shares, estimates, strict=True)
-        ]
+        shares = [(each.value * each.size + added) / (each.size + 2 * added) for each in estimates]
+        doubts = [p * (1 - p) / (each.size + 2 * added) + each.error for p, each in zip(shares, estimates, strict=True)]
         centre = shares[0] - shares[1]
     else:
         doubts, centre = [each.doubt + 1e-12 for each in estimates], size
-        spent = sum(doubt**2 / max(each.count - 1, 1e-3) for doubt, each in zip(doubts, estimates, strict=True))
+        spent = sum(doubt**2 / max(each.size - 1, 1e-3) for doubt, each in zip(doubts, estimates, strict=True))
         critical = -float(stdtrit(max(sum(doubts) ** 2 / spent, 0.5), rate / 2))
     half = critical * sum(doubts) ** 0.5
     low, high = max(min(centre - half, size), -length), min(max(centre + half, size), length)

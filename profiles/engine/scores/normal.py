@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask, row_blocks
-from ..core.weights import design_effect
+from ..core.weights import effective_weights, weigh_rows
 
 # The factor model that a covariance is drawn towards counts for this many respondents for each question.
 TARGET_WEIGHT = 3
@@ -36,14 +36,12 @@ class Normal:
 def fit_normal(answers: Ints, sizes: Ints, weights: Floats | None = None) -> Normal:
     """From the pairs of answers that were given together, whatever the pattern of empty cells. Weighted rows count
     for their effective number."""
-    seen: Mask | Floats = answers >= 0
-    if weights is not None:
-        seen = seen * (weights / weights.mean() / design_effect(weights))[:, None]
+    seen = weigh_rows(answers >= 0, effective_weights(weights))
     counts = seen.sum(axis=0)
     mean = ((answers * seen).sum(axis=0) + (sizes - 1) / 2) / (counts + 1)
     products, pairs = np.zeros((2, len(sizes), len(sizes)))
     for block in row_blocks(len(answers), len(sizes)):
-        known = seen[block].astype(float) if weights is None else np.sqrt(seen[block])
+        known = np.sqrt(seen[block], dtype=float)
         centred = (answers[block] - mean) * known
         products += centred.T @ centred
         pairs += known.T @ known
@@ -141,13 +139,16 @@ class Conditioned:
     @cached_property
     def total(self) -> Floats:
         """(J, J): the sum of the rows' matrices."""
+        return self.weighted_total(None)
+
+    def weighted_total(self, weights: Floats | None) -> Floats:
         width, precision = self.seen.shape[1], self.normal.precision
         total = np.zeros((width, width))
         for band in self._bands:
-            summed = np.bincount(_cells(band.index, width).ravel(), band.inverse.ravel(), width**2).reshape(
-                width, width
-            )
-            total += len(band.rows) * precision - precision @ summed @ precision if band.of_unseen else summed
+            inverse = band.inverse if weights is None else band.inverse * weights[band.rows, None, None]
+            count = len(band.rows) if weights is None else weights[band.rows].sum()
+            summed = np.bincount(_cells(band.index, width).ravel(), inverse.ravel(), width**2).reshape(width, width)
+            total += count * precision - precision @ summed @ precision if band.of_unseen else summed
         return total
 
     @cached_property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask, one_hot, option_mask, safe_log, softmax
+from ..core.weights import weigh_rows
 from .students import EDGE, Completion
 
 POINTS, ROUNDS = 33, 20
@@ -25,12 +26,12 @@ class Shapes:
         columns = np.arange(len(self.sizes))
         return self.table[columns, below] * (1 - beyond[..., None]) + self.table[columns, below + 1] * beyond[..., None]
 
-    def in_all(self, positions: Floats, rows: Mask) -> Floats:
-        """(J, C): `of_each`, summed over these (N, J) cells."""
+    def in_all(self, positions: Floats, rows: Mask | Floats) -> Floats:
+        """(J, C): `of_each`, summed over these (N, J) cells, or with these weights."""
         return np.einsum("jg,jgc->jc", _histogram(positions, rows, self.sizes), self.table)
 
 
-def fit_shapes(completion: Completion, marginals: Floats) -> Shapes:
+def fit_shapes(completion: Completion, marginals: Floats, row_weights: Floats | None = None) -> Shapes:
     """The distributions are one set of weights, tilted to each mean. The weights are fitted to those who were
     asked, each at the position that their other answers would have led to expect."""
     sizes, conditioned, normal = completion.subscales.sizes, completion.conditioned, completion.normal
@@ -41,10 +42,9 @@ def fit_shapes(completion: Completion, marginals: Floats) -> Shapes:
 
     variance = np.maximum(normal.covariance.diagonal() - 1.2 / normal.precision.diagonal(), (last / 20) ** 2)
     in_sample = softmax(-0.5 * (means - normal.mean[:, None]) ** 2 / variance[:, None])
-    people = _histogram(expected, conditioned.seen, sizes) + SHAPE_WEIGHT * in_sample
-    counts = (
-        count_options(completion.answers, marginals.shape[1]) + SHAPE_WEIGHT * marginals + 0.01 * option_mask(sizes)
-    )
+    people = _histogram(expected, weigh_rows(conditioned.seen, row_weights), sizes) + SHAPE_WEIGHT * in_sample
+    given = count_options(completion.answers, marginals.shape[1], row_weights)
+    counts = given + SHAPE_WEIGHT * marginals + 0.01 * option_mask(sizes)
     counts /= counts.sum(axis=1, keepdims=True)
 
     logs, tilts = safe_log(counts), np.zeros(means.shape)
@@ -73,15 +73,18 @@ class Leanings:
         return shares / shares.sum(axis=2, keepdims=True)
 
 
-def fit_leanings(weights: Floats, table: Floats, answers: Ints, columns: Ints) -> Leanings:
+def fit_leanings(
+    weights: Floats, table: Floats, answers: Ints, columns: Ints, row_weights: Floats | None = None
+) -> Leanings:
     posterior, ratios = _posterior(weights, table, answers), np.ones(table.shape[1:])
     for column in columns:
         asked = answers[:, column] >= 0
         given, own = answers[asked, column], table[:, column]
         without_it = posterior[asked] / np.maximum(own[:, given].T, 1e-12)
-        expected = (without_it / without_it.sum(axis=1, keepdims=True)).sum(axis=0) @ own
+        counted = None if row_weights is None else row_weights[asked]
+        expected = weigh_rows(without_it / without_it.sum(axis=1, keepdims=True), counted).sum(axis=0) @ own
         prior = CHOICE_WEIGHT * weights @ own + 1e-9
-        ratios[column] = (np.bincount(given, minlength=len(prior)) + prior) / (expected + prior)
+        ratios[column] = (np.bincount(given, counted, minlength=len(prior)) + prior) / (expected + prior)
     return Leanings(weights, table, ratios)
 
 
@@ -104,7 +107,7 @@ def _places(positions: Floats, sizes: Ints) -> tuple[Ints, Floats]:
     return below, places - below
 
 
-def _histogram(positions: Floats, cells: Mask, sizes: Ints) -> Floats:
+def _histogram(positions: Floats, cells: Mask | Floats, sizes: Ints) -> Floats:
     """(J, POINTS): each of these cells is shared between the points on either side of it."""
     below, beyond = _places(positions, sizes)
     slots, length = (below + np.arange(len(sizes)) * POINTS).ravel(), len(sizes) * POINTS

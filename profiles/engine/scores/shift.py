@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
 from ..core.arrays import Floats, Ints
+from ..core.weights import weigh_rows
 from .normal import Conditioned, Normal
 from .subscales import Subscales
 
@@ -29,9 +30,13 @@ class Shift:
     covariance: Floats  # (J, J)
 
 
-def estimate_shift(conditioned: Conditioned, answers: Ints, subscales: Subscales) -> Shift:
-    normal, information = conditioned.normal, conditioned.total
-    pull = conditioned.solve((answers - normal.mean)[:, None])[:, 0].sum(axis=0)
+def estimate_shift(
+    conditioned: Conditioned, answers: Ints, subscales: Subscales, weights: Floats | None = None
+) -> Shift:
+    """`weights` sum to the effective number of rows."""
+    normal = conditioned.normal
+    information = conditioned.total if weights is None else conditioned.weighted_total(weights)
+    pull = weigh_rows(conditioned.solve((answers - normal.mean)[:, None])[:, 0], weights).sum(axis=0)
     quarters = np.maximum(subscales.sizes - 1, 1) / 4
     directions = _directions(normal, subscales) * quarters
     common = OF_A_SUBSCALE**2 * directions.T @ directions + OF_AGREEING**2 * np.outer(quarters, quarters)

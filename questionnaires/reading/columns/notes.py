@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ...schema.kinds import NUMBER, TICKS
+from ...schema.responses import usable_weights
 from ...translating import gettext as _
 from .corrections import ColumnRole
 from .reader import Reading
@@ -53,9 +54,11 @@ def _describe_columns(reading: Reading) -> Iterator[str]:
     for title, test in tests:
         if names := [each.title for each in used if test(each)]:
             yield f"{title}: {listed(names)}."
-    for each in reading.columns:
-        if each.role == ColumnRole.WEIGHT:
-            yield _("Kept as each row’s weight, which no figure uses: “%(column)s”.") % {"column": each.column.name}
+    if weights := reading.weight_column:
+        said = _("Each row’s survey weight, by which profiles and results are weighted: “%(column)s”.")
+        if not (reading.row_weights is not None and (reading.row_weights > 0).any()):
+            said = _("No row has a weight above 0 in “%(column)s”, so nothing is weighted.")
+        yield said % {"column": weights.column.name}
     if reading.key_column:
         yield _("Kept as each row’s key: “%(column)s”.") % {"column": reading.key_column.name}
 
@@ -67,3 +70,8 @@ def _describe_rows(reading: Reading) -> Iterator[str]:
             yield f"{titles[kind]}: {count} ({_('left out') if kind in reading.corrections.drop else _('kept')})."
     if count := int((~reading.answered).sum()):
         yield _("Rows without any answer, which count for nothing: %(count)d.") % {"count": count}
+    weights = usable_weights(reading.weights)
+    if weights is not None and (count := int((reading.answered & (weights == 0)).sum())):
+        yield _("Rows without a weight above 0, which are left out of all that is weighted: %(count)d.") % {
+            "count": count
+        }

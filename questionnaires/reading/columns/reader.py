@@ -23,7 +23,7 @@ from .filling import fill_questions
 from .own import correct_own
 from .proposing import Proposal, propose
 from .readings import ColumnReading, look_at
-from .typed import read_weights
+from .weights import read_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +133,10 @@ class Reading:
     @property
     def key_column(self) -> Column | None:
         return next((each.column for each in self.columns if each.role == ColumnRole.KEY), None)
+
+    @property
+    def weight_column(self) -> ColumnReading | None:
+        return next((each for each in self.columns if each.role == ColumnRole.WEIGHT), None)
 
     def responses(self) -> Responses:
         """For a model, which needs chosen options or answers to mark. A skipped quiz question is wrong."""

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import InputError
-from ...schema.cells import NO_ANSWER
 from ...schema.definition import Question
 from ...schema.kinds import NUMBER, SHORT
 from ...schema.kinds.distribution import as_values
@@ -50,12 +48,6 @@ def read_numbers(table: Table, reading: ColumnReading, question: Question) -> Te
         reading.doubt_values(table, [values[n] for n in sorted(outside)], _("that is outside the question’s range"))
         answers = ["" if n in outside else answer for n, answer in enumerate(answers)]
     return reading.spread([answer or "" for answer in answers])
-
-
-def read_weights(table: Table, reading: ColumnReading) -> NDArray[np.float64]:
-    """NaN where a row has none."""
-    texts = read_numbers(table, reading, Question("weight", "", kind=NUMBER, least=0))
-    return np.append(as_values(texts.answers), np.nan)[texts.cells.clip(NO_ANSWER)]
 
 
 def _without_missing(reading: ColumnReading) -> list[str]:

@@ -18,6 +18,12 @@ class Tally:
 
     given: Mapping[str, int]
     predicted: Mapping[str, float] = field(default_factory=dict)
+    weighted: Mapping[str, float] | None = None  # the survey weights of those who gave each, on the predictions' scale
+
+    @property
+    def amounts(self) -> Mapping[str, float]:
+        """What shares and means go by."""
+        return self.given if self.weighted is None else self.weighted
 
 
 class Kind(ABC):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import floor, log10
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,18 +39,24 @@ def as_values(answers: Iterable[str]) -> Values:
     return np.array([float(value_of(answer)) if "/" in answer else float(answer) for answer in answers])
 
 
-def describe_values(values: Values) -> Distribution:
-    least, lower, median, upper, most = np.percentile(values, [0, 25, 50, 75, 100]).tolist()
+def describe_values(values: Values, weights: Values | None = None) -> Distribution:
+    """Under survey weights, a quartile is the first number at which that share of the weight is reached."""
+    method: Literal["linear", "inverted_cdf"] = "linear" if weights is None else "inverted_cdf"
+    lower, median, upper = np.percentile(values, [25, 50, 75], method=method, weights=weights).tolist()
     is_far = are_far_out(values)
+    bars = [
+        NumberBar(label, int(rows.sum()), float(np.average(rows, weights=weights)))
+        for label, rows in _divide_into_bars(values, is_far)
+    ]
     return Distribution(
-        least=least,
+        least=float(values.min()),
         lower_quartile=lower,
         median=median,
         upper_quartile=upper,
-        most=most,
-        mean=float(values.mean()),
+        most=float(values.max()),
+        mean=float(np.average(values, weights=weights)),
         far_out=int(is_far.sum()),
-        bars=[NumberBar(label, count, count / len(values)) for label, count in _count_bars(values, is_far)],
+        bars=bars,
     )
 
 
@@ -64,20 +71,20 @@ def are_far_out(values: Values) -> NDArray[np.bool_]:
     return np.zeros(len(values), dtype=bool)
 
 
-def _count_bars(values: Values, is_far: NDArray[np.bool_]) -> list[tuple[str, int]]:
-    different, counts = np.unique(values, return_counts=True)
+def _divide_into_bars(values: Values, is_far: NDArray[np.bool_]) -> list[tuple[str, NDArray[np.bool_]]]:
+    different = np.unique(values)
     if len(different) <= MOST_BARS:
-        return [(_label(value), count) for value, count in zip(different.tolist(), counts.tolist(), strict=True)]
+        return [(_label(value), values == value) for value in different.tolist()]
     near = values[~is_far]
     are_whole = bool((values == values.round()).all())
     step = max(_round_step(float(np.ptp(near)) / (MOST_BARS - 1)), int(are_whole))
     # Without the rounding, 0.3 would fall below three steps of 0.1.
     places = np.floor(np.round(values / step, 9))
     first, last = int(places[~is_far].min()), int(places[~is_far].max())
-    bars = [(_span(place * step, step, are_whole), int((places == place).sum())) for place in range(first, last + 1)]
-    if below := int((places < first).sum()):
+    bars = [(_span(place * step, step, are_whole), places == place) for place in range(first, last + 1)]
+    if (below := places < first).any():
         bars.insert(0, (f"< {_label(first * step)}", below))
-    if above := int((places > last).sum()):
+    if (above := places > last).any():
         bars.append((f"≥ {_label((last + 1) * step)}", above))
     return bars
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ...errors import InputError
 from ...translating import gettext as _
 from ..typed_numbers import is_spelt, localise, spell_number, value_of
@@ -66,12 +68,15 @@ class NumberKind(Kind):
         """A quiz's few different answers are shown as they were typed, with the right ones ticked."""
         if not tally.given:
             return None
-        spread = describe_values(as_values(tally.given).repeat(list(tally.given.values())))
+        counts, weights = list(tally.given.values()), None
+        if tally.weighted is not None:
+            weights = np.repeat([tally.weighted[answer] / count for answer, count in tally.given.items()], counts)
+        spread = describe_values(as_values(tally.given).repeat(counts), weights)
         if not question.key or len(tally.given) > MOST_BARS:
             return spread
-        total = sum(tally.given.values())
+        total = sum(tally.amounts.values())
         bars = [
-            NumberBar(f"{answer} ✓" if question.is_right(answer) else answer, count, count / total)
+            NumberBar(f"{answer} ✓" if question.is_right(answer) else answer, count, tally.amounts[answer] / total)
             for answer, count in sorted(tally.given.items(), key=lambda each: value_of(each[0]))
         ]
         return replace(spread, bars=bars)

@@ -57,7 +57,7 @@ class ChoiceKind(OptionsKind):
         return question.options[question.positions[answer]].label
 
     def summarise(self, question: "Question", tally: Tally) -> list[dict[str, Any]]:
-        counts = {code: tally.given.get(code, 0) + tally.predicted.get(code, 0) for code in question.positions}
+        counts = {code: tally.amounts.get(code, 0) + tally.predicted.get(code, 0) for code in question.positions}
         total = sum(counts.values()) or 1
         return [
             {

@@ -1,7 +1,7 @@
 """Questions on which any number of options can be ticked."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -66,17 +66,19 @@ class TicksKind(OptionsKind):
 
     def summarise(self, question: "Question", tally: Tally) -> list[dict[str, Any]] | None:
         """Each share is of those who ticked anything."""
-        if not (answered := sum(tally.given.values())):
+        if not (answered := sum(tally.amounts.values())):
             return None
         counts: Counter[str] = Counter()
+        amounts: defaultdict[str, float] = defaultdict(float)
         for answer, count in tally.given.items():
             for code in split_ticks(answer):
                 counts[code] += count
+                amounts[code] += tally.amounts[answer]
         keyed = split_ticks(question.key)
         return [
             {
                 "option": each,
-                "share": counts[each.code] / answered,
+                "share": amounts[each.code] / answered,
                 "count": counts[each.code],
                 "is_key": each.code in keyed,
             }
