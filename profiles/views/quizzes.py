@@ -72,6 +72,7 @@ def show_quiz(request: HttpRequest, stored: StoredModel, model: QuizModel) -> Ht
         figures=figures,
         graph=graph,
         gains=gains,
+        has_weights=stored.questionnaire.samples.exclude(packed_weights=b"").exists(),
         form=form,
         outdated=outdated,
         has_checked_keys=model.doubts is not None,

@@ -166,11 +166,11 @@ def test_names_are_not_shown_in_full(owner):
     assert ("Ada…" in preview.open(1).text, "Example" in preview.open(1).html) == (True, False)
 
 
-def test_weights_are_kept_and_downloaded_but_not_used(owner):
+def test_weights_are_kept_and_downloaded(owner):
     upload(owner, "x,y,w\n1,1,0.5\n,,3\n2,2,\n2,1,1.25\n").correct(3, role="weight").confirm()
     sample = Sample.objects.get()
     np.testing.assert_array_equal(sample.weights, [0.5, np.nan, 1.25])
-    assert "No figure or model here uses them" in owner.get(sample.get_absolute_url()).text
+    assert "Left out, because they have no weight above 0: 1." in owner.get(sample.get_absolute_url()).text
     assert [row["weight"] for row in Teacher(owner, sample.questionnaire).download()] == ["0.5", "", "1.25"]
 
 
