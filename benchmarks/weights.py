@@ -108,7 +108,7 @@ def check_fits(population: Population, samples: int, rng: np.random.Generator) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=1000)
-    parser.add_argument("--fits", type=int, default=30)
+    parser.add_argument("--fits", type=int, default=20)
     options, rng = parser.parse_args(), np.random.default_rng(0)
     population = Population.simulate(rng)
     check_figures(population, options.samples, rng)
