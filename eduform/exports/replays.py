@@ -95,7 +95,7 @@ class ReplayedMixture(Replayed[MixtureModel]):
         # A row with many gaps has no full form to agree with.
         kept, compared = self.answered, is_full(self.recorded)
         agreed = (result.profile == fitted.mixture.classify(self.recorded))[compared]
-        weighting = Weighting.of(self.responses.taking(kept).weights)
+        weighting = Weighting.of(self.responses.taking(np.flatnonzero(kept)).weights)
         return {
             "rows": int(kept.sum()),
             "questions": len(self.model.questions),

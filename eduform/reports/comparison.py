@@ -144,7 +144,7 @@ def measure_leading(answers: PartAnswers, wanted: Part, *, shortened: bool = Fal
         yield from _marks(answers, wanted)
     section = _("Profiles: %(part)s") % {"part": wanted.title}
     for stored, numbers in answers.profiles.items():
-        rows = np.flatnonzero(numbers != OTHER_MODEL)
+        rows: Ints = np.flatnonzero(numbers != OTHER_MODEL)
         rows, numbers = _as_short_forms(answers, stored) if shortened else (rows, numbers[rows])
         for number, name in [*enumerate(stored.names, 1), (UNCLEAR, _("No clear profile"))]:
             share = measure_share(numbers == number, answers.respondents.weights_of(rows))

@@ -229,7 +229,8 @@ def load_respondents(source: Round | Sample) -> Respondents:
     weights do not leave out."""
     if isinstance(source, Sample):
         given = route_out(source.definition, source.cells.weighed_in)
-        given = replace(given, weights=scale_weights(given.weights))
+        weights = scale_weights(given.weights)
+        given = replace(given, weights=None if weights is None else weights.astype(np.float64))
         return Respondents(source.definition, given, Catalogue(source.questionnaire_id))
     tabulated = load_tabulated(source, rows_in_view(source))
     catalogue = Catalogue(source.questionnaire_id)

@@ -97,6 +97,7 @@ def test_profiles_are_weighted_until_the_weights_are_turned_off(owner):
     share = WEIGHTS[PROFILES == 0].sum() / WEIGHTS.sum()
     assert stored.model.fitted.mixture.weights[0] == pytest.approx(share, abs=0.04)
     assert "The profiles and their sizes are weighted" in teacher.get(stored.get_absolute_url()).text
+    assert "whatever their survey weight" in teacher.get(f"/models/{stored.pk}/dry-run/").text
     teacher.name(stored, "Low", "High")
     assert "With the weights, the commonest profile is “Low”" in teacher.get(sample.get_absolute_url()).text
 

@@ -62,7 +62,7 @@ def search_profiles(
     check_answers(answers, sizes)
     if mixture not in MIXTURES:
         raise ValueError(f"The mixture is {mixture!r}; it must be one of {MIXTURES}.")
-    answered = (answers >= 0).any(axis=1)
+    answered = np.flatnonzero((answers >= 0).any(axis=1))
     answers, weights = answers[answered], scale_weights(weights, answered)
     counts = [count for count in profiles if count <= len(answers)]
     if not counts:
