@@ -20,13 +20,14 @@ COLUMNS = (
     Quantity("correlation", "Correlation left", "+.2f"),
     Quantity("direction", "Direction"),
     Quantity("z", "z", "+.1f"),
-    Quantity("p", "p", ".3f"),
-    Quantity("adjusted_p", "Adjusted p", ".3f"),
+    Quantity("p", "p", ".2g"),
+    Quantity("adjusted_p", "Adjusted p", ".2g"),
 )
 NOTE = (
     "The bivariate residual is Pearson's statistic over its degrees of freedom. It has no chi-square distribution, so "
     "judge by the adjusted p, which allows for all the pairs. The correlation is that within profiles, where options "
-    "have an order. The direction and z are those of the pair's strongest contrast."
+    "have an order. The direction and z are those of the trend along both scales if that is clear, and otherwise of "
+    "the pair's strongest contrast."
 )
 
 

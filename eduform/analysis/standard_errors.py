@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from profiles.engine.core.arrays import Progress, ignore_progress, option_mask
+from profiles.engine.core.arrays import Floats, Progress, ignore_progress, option_mask
 from profiles.engine.inference.standard_errors import (
     MEMBERS_PER_PARAMETER,
     MOST_PARAMETERS,
@@ -18,7 +18,6 @@ from .solution import Solution
 
 NAME, TITLE = "standard_errors", "Standard errors"
 BOUNDARY, UNKNOWN = "on the boundary", "not identified"
-NEAR_BOUNDARY = 0.02
 FIGURES = (
     Quantity("standard_error", "Standard error", ".3f"),
     Quantity("low", "95% from", ".3f"),
@@ -51,7 +50,7 @@ def estimate_errors(solution: Solution, *, progress: Progress = ignore_progress)
     errors = standard_errors(solution.mixture, solution.answers, solution.fitted.prior, solution.weights, progress)
     if isinstance(errors, Obstacle):
         return _without_errors(OBSTACLES[errors])
-    tables = [_tabulate_shares(solution, errors.shares), _tabulate_probabilities(solution, errors.table)]
+    tables = [_tabulate_shares(solution, errors.shares), _tabulate_probabilities(solution, errors)]
     figures = [_draw_shares(solution, errors.shares)] if solution.mixture.profiles > 1 else []
     return Analysis(NAME, TITLE, _find(solution, errors, tables), tables, figures, _describe_method(solution, errors))
 
@@ -60,27 +59,33 @@ def _without_errors(reason: str) -> Analysis:
     return Analysis(NAME, TITLE, [f"There are no standard errors: {reason}"])
 
 
-def _figures(estimate: float, error: float, low: float, high: float, *, is_fixed: bool) -> list[Value]:
+def _figures(figures: Floats, *, is_fixed: bool, is_unknown: bool = False) -> list[Value]:
+    """From the estimate, its error and its interval."""
+    estimate, error, low, high = figures.tolist()
     if is_fixed:
-        return [float(estimate), None, None, None, "fixed"]
-    if np.isnan(error):
-        return [float(estimate), None, None, None, BOUNDARY if min(estimate, 1 - estimate) < NEAR_BOUNDARY else UNKNOWN]
-    return [float(estimate), float(error), float(low), float(high), ""]
+        return [estimate, None, None, None, "fixed"]
+    if is_unknown:
+        return [None, None, None, None, UNKNOWN]
+    return [estimate, None, None, None, BOUNDARY] if np.isnan(error) else [estimate, error, low, high, ""]
 
 
 def _tabulate_shares(solution: Solution, shares: Precision) -> Exhibit:
     figures = np.column_stack([shares.estimates, shares.errors, *shares.interval])
-    rows = [
-        [name, *_figures(*own, is_fixed=len(figures) == 1)] for name, own in zip(solution.names, figures, strict=True)
-    ]
+    rows = [[name, *_figures(figures[k], is_fixed=len(figures) == 1)] for k, name in enumerate(solution.names)]
     columns = [Quantity("profile", "Profile"), Quantity("share", "Share", ".3f"), *FIGURES]
     return Exhibit("share_errors", "The profiles' shares, with standard errors", columns, rows)
 
 
-def _tabulate_probabilities(solution: Solution, table: Precision) -> Exhibit:
-    figures, names = np.stack([table.estimates, table.errors, *table.interval], axis=3), solution.names
+def _tabulate_probabilities(solution: Solution, errors: MixtureErrors) -> Exhibit:
+    table, names = errors.table, solution.names
+    figures = np.stack([table.estimates, table.errors, *table.interval], axis=3)
     rows = [
-        [question.code, option.label, name, *_figures(*figures[k, j, c], is_fixed=len(question.options) == 1)]
+        [
+            question.code,
+            option.label,
+            name,
+            *_figures(figures[k, j, c], is_fixed=len(question.options) == 1, is_unknown=errors.is_unknown[k, j]),
+        ]
         for j, question in enumerate(solution.model.questions)
         for k, name in enumerate(names)
         for c, option in enumerate(question.options)
@@ -128,7 +133,7 @@ def _find(solution: Solution, errors: MixtureErrors, tables: list[Exhibit]) -> l
         )
     if count := remarks.count(UNKNOWN):
         findings.append(
-            "Estimates are not identified, and have no standard error, where next to nobody in the profile answered "
+            "Estimates are not identified, and are left out, where next to nobody in the profile answered "
             f"the question: {count:,} of {len(remarks):,}."
         )
     findings.append(
@@ -157,7 +162,8 @@ def _describe_method(solution: Solution, errors: MixtureErrors) -> str:
             f"the observed information, since a profile had fewer than {MEMBERS_PER_PARAMETER} members for each of "
             "its free parameters, too few for the outer product of the scores"
         )
+    widened = ", and widened on one side by the prior's pull" if has_prior else ""
     return (
         f"Standard errors were taken from {source}. They were carried to shares and probabilities by the delta "
-        "method, and 95% intervals were formed on the log odds."
+        f"method, and 95% intervals were formed on the log odds{widened}."
     )

@@ -17,6 +17,7 @@ FEWEST_ROWS = 10  # who answered both, for a test
 # A model with few parameters is a short form's, whose estimates take up much of each residual.
 MOST_ADJUSTED_PARAMETERS, MOST_ADJUSTED_TESTS = 600, 1000
 FEWEST_SIMULATED, SIMULATED_PER_PARAMETER = 5000, 10
+CLEAR_TREND = 3
 ABSORBED = 1e-6  # a residual with no more than this share of its variance left is fitted whatever the answers
 
 
@@ -28,7 +29,7 @@ class PairResiduals:
     rows: Ints  # who answered both
     residuals: Floats  # Pearson's statistic over its degrees of freedom
     correlations: Floats  # of the positions, within profiles and styles; NaN if the options have no order
-    options: Ints  # (pairs, 2): the contrasts that show most, as an option or POSITION
+    options: Ints  # (pairs, 2): the contrasts that describe it, as an option or POSITION
     z: Floats  # of those; positive if they go together more than the model says, and NaN if there is no test
     p: Floats  # of the pair, over all its contrasts
     adjusted: Floats  # Holm's, over all pairs
@@ -63,15 +64,16 @@ def find_dependence(
         tests = _AdjustedTests(mixture, contrasts, first[top], second[top])
         z[top] = tests.z(answers, posterior, weights, np.random.default_rng(seed), stage(progress, 0.3, 1))
 
-    # Each pair of questions keeps its most telling pair of contrasts.
-    logs = _log_p(z, shares[first, second])
-    order = np.argsort(logs, kind="stable")
-    kept = order[np.unique((owners[first] * len(ordered) + owners[second])[order], return_index=True)[1]]
+    logs, options = _log_p(z, shares[first, second]), contrasts.options[np.column_stack([first, second])]
+    at = owners[first], owners[second]
     pair_logs, pair_z = np.full((2, *sums.rows.shape), np.nan)
-    options = np.zeros((*sums.rows.shape, 2), dtype=int)
-    at = owners[first[kept]], owners[second[kept]]
-    pair_logs[at], pair_z[at] = logs[kept], z[kept]
-    options[at] = contrasts.options[np.column_stack([first[kept], second[kept]])]
+    np.fmin.at(pair_logs, at, logs)
+    # A clear trend describes a pair better than its most surprising two options do.
+    is_trend = (options == POSITION).all(axis=1) & (np.abs(z) > CLEAR_TREND)
+    order = np.lexsort((logs, ~is_trend))
+    shown = order[np.unique(np.ravel_multi_index(at, sums.rows.shape)[order], return_index=True)[1]]
+    pair_options = np.zeros((*sums.rows.shape, 2), dtype=int)
+    pair_z[at[0][shown], at[1][shown]], pair_options[at[0][shown], at[1][shown]] = z[shown], options[shown]
 
     varies = mixture.sizes > 1
     pairs = np.argwhere(np.triu(sums.rows, 1) * np.outer(varies, varies))
@@ -83,7 +85,7 @@ def find_dependence(
         rows=sums.rows[*pairs.T].round().astype(int),
         residuals=_pearson(sums, contrasts, mixture.sizes)[*pairs.T],
         correlations=_correlations(sums, contrasts)[*pairs.T],
-        options=options[*pairs.T],
+        options=pair_options[*pairs.T],
         z=pair_z[*pairs.T],
         p=p,
         adjusted=np.minimum(1, np.maximum.accumulate(p * (np.isfinite(p).sum() - np.arange(len(p))))),

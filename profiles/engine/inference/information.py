@@ -24,8 +24,9 @@ class CompleteData:
     """What would be known with everyone's profile and style, the prior included."""
 
     gradient: Floats  # (P,): which is that of the observed data too
+    pull: Floats  # (P,): the prior's part of the gradient
     information: sparse.csr_array  # (P, P)
-    of_prior: sparse.csr_array  # (P, P): its part of that
+    of_prior: sparse.csr_array  # (P, P): the prior's part of the information
     free: sparse.csr_array  # (P, free): directions off the boundaries, each with an information of 1
     stuck: sparse.csr_array  # (P, stuck): the other directions, each of length 1
 
@@ -36,12 +37,12 @@ def complete_data(layout: Parametrisation, answers: Ints, shares: Floats, prior:
     for block in row_blocks(len(answers), len(layout.groups)):
         counts += np.tensordot(shares[block], layout.spread(answers[block]) == layout.options, axes=(0, 0))
     pseudo = layout.pseudo_counts(prior)
-    gradient, of_prior = layout.ridge(prior)
-    of_answers = sparse.csr_array(of_prior.shape)
+    pull, of_prior = layout.ridge(prior)
+    push, of_answers = np.zeros_like(pull), sparse.csr_array(of_prior.shape)
     for component in layout.components:
         logits, slopes = layout.logits(*component).T, layout.slopes(*component)
-        seen = counts[component] + pseudo
-        gradient += logits @ (seen - layout.totals(seen) * layout.chances[component])
+        push += logits @ (counts[component] - layout.totals(counts[component]) * layout.chances[component])
+        pull += logits @ (pseudo - layout.totals(pseudo) * layout.chances[component])
         of_answers += logits @ sparse.diags_array(layout.totals(counts[component])) @ slopes
         of_prior += logits @ sparse.diags_array(layout.totals(pseudo)) @ slopes
     information = of_answers + of_prior
@@ -51,7 +52,14 @@ def complete_data(layout: Parametrisation, answers: Ints, shares: Floats, prior:
         is_free = amounts > LEAST_COUNT / 2
         free.append(sparse.coo_array(directions[:, is_free] / np.sqrt(amounts[is_free])))
         stuck.append(sparse.coo_array(directions[:, ~is_free]))
-    return CompleteData(gradient, information, of_prior, *(sparse.block_diag(each, "csr") for each in (free, stuck)))
+    return CompleteData(
+        gradient=push + pull,
+        pull=pull,
+        information=information,
+        of_prior=of_prior,
+        free=sparse.block_diag(free, "csr"),
+        stuck=sparse.block_diag(stuck, "csr"),
+    )
 
 
 class RowScores:
@@ -124,12 +132,19 @@ class RowScores:
         return total
 
 
+def _has_ample_questions(sizes: Ints, components: int) -> bool:
+    """Kruskal's sufficient condition, on the patterns of answers to three sets of the questions."""
+    patterns = np.ones(3, dtype=int)
+    for size in np.sort(sizes)[::-1]:
+        patterns[patterns.argmin()] = min(components, patterns.min() * size)
+    return components == 1 or bool(patterns.sum() >= 2 * components + 2)
+
+
 def is_identifiable(layout: Parametrisation) -> bool:
     """Whether complete forms could tell such a mixture from its neighbours: that is, whether the scores have full
     rank at a point in general position. A prior would hide it if they had not."""
     sizes = layout.mixture.sizes
-    # Allman, Matias and Rhodes's bound: so many yes/no questions suffice for so many components.
-    if len(layout.components) == 1 or (sizes > 1).sum() > 2 * np.ceil(np.log2(len(layout.components))):
+    if _has_ample_questions(sizes, len(layout.components)):
         return True
     rng = np.random.default_rng(0)
     anywhere = Parametrisation(layout.mixture_at(rng.normal(0, 1, layout.count)))

@@ -9,8 +9,10 @@ from scipy.linalg import LinAlgError
 from scipy.linalg.lapack import dpotrf, dpotri
 from scipy.special import expit, logit, ndtri
 
-from ..core.arrays import Floats, Ints, Progress, ignore_progress, option_mask, row_blocks, stage
+from ..core.arrays import Floats, Ints, Mask, Progress, ignore_progress, option_mask, row_blocks, stage
 from ..mixture.components import Mixture
+from ..mixture.finding.categorical import CategoricalLikelihood
+from ..mixture.finding.em import climb
 from .information import CompleteData, RowScores, complete_data, is_identifiable
 from .parametrisation import Parametrisation
 
@@ -19,8 +21,10 @@ MOST_PARAMETERS = 8000
 MEMBERS_PER_PARAMETER = 5
 # The mean squared gradient, in standard deviations, is about 0 on a fit's own rows and about 1 on others.
 STEEPEST = 0.01
+UNSETTLED = 2e-7  # for each answer: what the search's tolerance may leave of its sum
 # A variance this many times what it would be with known profiles is a ridge in the likelihood.
 FLATTEST = 1e6
+FEWEST_MEMBERS = 0.5
 
 
 class Estimator(StrEnum):
@@ -42,13 +46,16 @@ class Precision:
 
     estimates: Floats
     errors: Floats
+    pulls: Floats  # how far the prior has moved them, to first order
 
     @property
     def interval(self) -> tuple[Floats, Floats]:
-        """Symmetric in the log odds, so that it stays within 0 and 1."""
+        """On the log odds, so that it stays within 0 and 1. The prior draws a small profile's rare answers
+        well away from the truth, so the side that it drew them from is longer by as much."""
         inside = np.clip(self.estimates, 1e-15, 1 - 1e-15)
-        half = ndtri(0.975) * self.errors / (inside * (1 - inside))
-        return expit(logit(inside) - half), expit(logit(inside) + half)
+        spread = inside * (1 - inside)
+        half, pulls = ndtri(0.975) * self.errors / spread, self.pulls / spread
+        return expit(logit(inside) - half - pulls.clip(min=0)), expit(logit(inside) + half - pulls.clip(max=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +63,7 @@ class MixtureErrors:
     shares: Precision  # (K,)
     table: Precision  # (K, J, C)
     estimator: Estimator
+    is_unknown: Mask  # (K, J): next to nobody in the profile answered, so any figure would be the prior's or chance
 
 
 def standard_errors(
@@ -70,28 +78,46 @@ def standard_errors(
     counted = np.ones(len(answers)) if weights is None else weights
     posterior = mixture.joint_posterior(answers)
     complete = complete_data(layout, answers, posterior * counted[:, None, None], prior)
-    free = complete.free
-    if np.square(complete.gradient @ free).sum() > STEEPEST * free.shape[1]:
+    allowed = STEEPEST * complete.free.shape[1] + UNSETTLED * (answers >= 0).sum()
+    if np.square(complete.gradient @ complete.free).sum() > allowed:
         return Obstacle.OTHER_ROWS
+    if not prior and mixture.styles is None:
+        layout = Parametrisation(_settle(mixture, answers, weights))
+        posterior = layout.mixture.joint_posterior(answers)
+        complete = complete_data(layout, answers, posterior * counted[:, None, None], prior)
     progress(0.1)
 
     slopes = layout.reported_slopes()
-    estimates = np.concatenate([mixture.weights, mixture.table[:, option_mask(mixture.sizes)].ravel()])
     estimator = _choose_estimator(layout, complete, len(answers), prior, is_weighted=bool(np.ptp(counted) > 1e-9))
-    scores = RowScores(layout, answers, posterior, free)
+    scores = RowScores(layout, answers, posterior, complete.free)
     try:
-        variances = _variances(slopes @ free, scores, complete, counted, estimator, stage(progress, 0.1, 1))
+        variances, pulls = _delta_method(
+            slopes @ complete.free, scores, complete, counted, estimator, stage(progress, 0.1, 1)
+        )
     except LinAlgError:
         return Obstacle.SINGULAR
     # An estimate has no error to give if its log odds move with a direction that is stuck.
+    estimates = np.concatenate([layout.mixture.weights, layout.mixture.table[:, option_mask(mixture.sizes)].ravel()])
     spread = estimates * (1 - estimates)
     is_stuck = (np.sqrt((slopes @ complete.stuck).power(2).sum(axis=1)) > 0.2 * spread) | (spread < 1e-14)
     errors = np.where(is_stuck, np.nan, np.sqrt(np.maximum(variances, 0)))
-    of_table = layout.as_table(errors[mixture.profiles :].reshape(mixture.profiles, -1))
-    of_table[:, ~option_mask(mixture.sizes)] = np.nan
     progress(1)
-    shares = Precision(mixture.weights, errors[: mixture.profiles])
-    return MixtureErrors(shares, Precision(mixture.table, of_table), estimator)
+    of_shares, of_cells = np.split(np.array([errors, pulls]), [mixture.profiles], axis=1)
+    of_table = np.full((2, *mixture.table.shape), np.nan)
+    of_table[:, :, option_mask(mixture.sizes)] = of_cells.reshape(2, mixture.profiles, -1)
+    is_unknown = np.einsum("nk,nj->kj", posterior.sum(axis=2) * (counted[:, None] > 0), answers >= 0) < FEWEST_MEMBERS
+    of_table[:, is_unknown] = np.nan
+    shares, table = Precision(mixture.weights, *of_shares), Precision(mixture.table, *of_table)
+    return MixtureErrors(shares, table, estimator, is_unknown)
+
+
+def _settle(mixture: Mixture, answers: Ints, weights: Floats | None) -> Mixture:
+    """On a short form EM creeps towards a boundary, and stops short. The estimates hardly differ, but the errors of
+    the others depend on whether one has arrived."""
+    likelihood = CategoricalLikelihood(answers, mixture.sizes, 0, weights)
+    if not likelihood.is_small:
+        return mixture
+    return likelihood.to_mixture(climb(likelihood, likelihood.from_mixture(mixture), 2000, slack=1e-4).logs[0])
 
 
 def _choose_estimator(
@@ -110,18 +136,18 @@ def _choose_estimator(
     return Estimator.OUTER_PRODUCT if is_ample else Estimator.OBSERVED
 
 
-def _variances(
+def _delta_method(
     slopes: sparse.csr_array,
     scores: RowScores,
     complete: CompleteData,
     weights: Floats,
     estimator: Estimator,
     progress: Progress,
-) -> Floats:
-    """By the delta method. Raises LinAlgError unless the estimates are a strict maximum."""
+) -> tuple[Floats, Floats]:
+    """The variances, and the prior's pulls. Raises LinAlgError unless the estimates are a strict maximum."""
     free = complete.free
     if not scores.directions:
-        return np.zeros(slopes.shape[0])
+        return np.zeros(slopes.shape[0]), np.zeros(slopes.shape[0])
     products = scores.outer_product(weights, stage(progress, 0, 0.4))
     observed = products - scores.second_moment(weights, stage(progress, 0.4, 0.7))
     observed += free.T @ complete.information @ free
@@ -140,7 +166,7 @@ def _variances(
     for block in row_blocks(len(variances), len(covariance)):
         other = slopes[block] @ covariance if estimator == Estimator.SANDWICH else slopes[block].toarray()
         variances[block] = np.einsum("rp,rp->r", slopes[block] @ sandwiched, other)
-    return variances
+    return variances, slopes @ (covariance @ (complete.pull @ free))
 
 
 def _invert(information: Floats) -> Floats:
