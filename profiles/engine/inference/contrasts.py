@@ -110,5 +110,5 @@ def _count_both(answers: Ints, weights: Floats) -> Floats:
     total = np.zeros((answers.shape[1], answers.shape[1]))
     rows = np.flatnonzero(weights > 1e-10)
     for block in row_blocks(len(rows), answers.shape[1]):
-        total += _gram((answers[rows[block]] >= 0) * np.sqrt(weights[rows[block], None]))
+        total += _gram(np.where(answers[rows[block]] >= 0, np.sqrt(weights[rows[block], None]), 0))
     return total

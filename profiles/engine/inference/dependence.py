@@ -8,7 +8,7 @@ from scipy.special import log_ndtr
 
 from ..core.arrays import MISSING, Floats, Ints, Mask, Progress, ignore_progress, row_blocks, stage
 from ..mixture.components import Mixture
-from .contrasts import Contrasts, Leftovers, sum_leftovers
+from .contrasts import POSITION, Contrasts, Leftovers, sum_leftovers
 from .information import RowScores, complete_data
 from .parametrisation import Parametrisation
 

@@ -69,7 +69,8 @@ class RowScores:
         """`posterior` is (N, K, S). The derivatives are along the columns of `basis` (P, directions)."""
         self.layout, self.answers, self.posterior = layout, answers, posterior
         self.cells = np.flatnonzero(layout.options > 0)
-        self.dtype = np.float32 if len(answers) * len(self.cells) > SINGLE_PRECISION_FROM else np.float64
+        is_large = len(answers) * len(self.cells) > SINGLE_PRECISION_FROM
+        self.dtype: type[np.floating] = np.float32 if is_large else np.float64
         self.centres = (layout.chances - layout.own)[..., self.cells].astype(self.dtype)
         self.tilts = layout.by_style[:, self.cells].astype(self.dtype)
         same = sparse.eye_array(self.tilts.shape[2])
