@@ -6,7 +6,7 @@ from profiles.engine.core.arrays import Floats, Progress, ignore_progress, optio
 from profiles.engine.inference.standard_errors import (
     MEMBERS_PER_PARAMETER,
     MOST_PARAMETERS,
-    Estimator,
+    ErrorSource,
     MixtureErrors,
     Obstacle,
     Precision,
@@ -146,9 +146,9 @@ def _find(solution: Solution, errors: MixtureErrors, tables: list[Exhibit]) -> l
 
 def _describe_method(solution: Solution, errors: MixtureErrors) -> str:
     has_prior = bool(solution.fitted.prior)
-    if errors.estimator == Estimator.SANDWICH:
+    if errors.estimator == ErrorSource.SANDWICH:
         source = "the sandwich estimator with the survey weights" + (" and the prior" if has_prior else "")
-    elif errors.estimator == Estimator.OUTER_PRODUCT:
+    elif errors.estimator == ErrorSource.OUTER_PRODUCT:
         source = (
             f"the outer product of the scores, since each profile had at least {MEMBERS_PER_PARAMETER} members "
             "for each of its free parameters"

@@ -27,7 +27,7 @@ FLATTEST = 1e6
 FEWEST_MEMBERS = 0.5
 
 
-class Estimator(StrEnum):
+class ErrorSource(StrEnum):
     OUTER_PRODUCT = "outer_product"
     OBSERVED = "observed"
     SANDWICH = "sandwich"
@@ -62,7 +62,7 @@ class Precision:
 class MixtureErrors:
     shares: Precision  # (K,)
     table: Precision  # (K, J, C)
-    estimator: Estimator
+    estimator: ErrorSource
     is_unknown: Mask  # (K, J): next to nobody in the profile answered, so any figure would be the prior's or chance
 
 
@@ -75,6 +75,9 @@ def standard_errors(
     layout = Parametrisation(mixture)
     if not is_identifiable(layout):
         return Obstacle.UNIDENTIFIABLE
+    if weights is not None:
+        # As in the fit, where their scale decides how much the prior counts.
+        answers, weights = answers[weights > 0], weights[weights > 0] / weights[weights > 0].mean()
     counted = np.ones(len(answers)) if weights is None else weights
     posterior = mixture.joint_posterior(answers)
     complete = complete_data(layout, answers, posterior * counted[:, None, None], prior)
@@ -105,7 +108,7 @@ def standard_errors(
     of_shares, of_cells = np.split(np.array([errors, pulls]), [mixture.profiles], axis=1)
     of_table = np.full((2, *mixture.table.shape), np.nan)
     of_table[:, :, option_mask(mixture.sizes)] = of_cells.reshape(2, mixture.profiles, -1)
-    is_unknown = np.einsum("nk,nj->kj", posterior.sum(axis=2) * (counted[:, None] > 0), answers >= 0) < FEWEST_MEMBERS
+    is_unknown = np.einsum("nk,nj->kj", posterior.sum(axis=2), answers >= 0) < FEWEST_MEMBERS
     of_table[:, is_unknown] = np.nan
     shares, table = Precision(mixture.weights, *of_shares), Precision(mixture.table, *of_table)
     return MixtureErrors(shares, table, estimator, is_unknown)
@@ -122,18 +125,18 @@ def _settle(mixture: Mixture, answers: Ints, weights: Floats | None) -> Mixture:
 
 def _choose_estimator(
     layout: Parametrisation, complete: CompleteData, rows: int, prior: float, *, is_weighted: bool
-) -> Estimator:
+) -> ErrorSource:
     """Plain maximum likelihood is for replicating others' results, so it gets poLCA's estimator where that is sound.
     A profile's probabilities rest on its own members, so each profile must have enough."""
     if is_weighted:
-        return Estimator.SANDWICH
+        return ErrorSource.SANDWICH
     if prior or layout.mixture.styles:
-        return Estimator.OBSERVED
+        return ErrorSource.OBSERVED
     # The stuck directions are orthonormal, so their squares in a profile's parameters count them.
     stuck = complete.stuck.power(2).sum(axis=1)
     own = [design[layout.of_answers].sum(axis=0) @ (1 - stuck) for design in layout.by_profile]
     is_ample = (rows * layout.mixture.weights >= MEMBERS_PER_PARAMETER * np.array(own)).all()
-    return Estimator.OUTER_PRODUCT if is_ample else Estimator.OBSERVED
+    return ErrorSource.OUTER_PRODUCT if is_ample else ErrorSource.OBSERVED
 
 
 def _delta_method(
@@ -141,7 +144,7 @@ def _delta_method(
     scores: RowScores,
     complete: CompleteData,
     weights: Floats,
-    estimator: Estimator,
+    estimator: ErrorSource,
     progress: Progress,
 ) -> tuple[Floats, Floats]:
     """The variances, and the prior's pulls. Raises LinAlgError unless the estimates are a strict maximum."""
@@ -153,18 +156,18 @@ def _delta_method(
     observed += free.T @ complete.information @ free
     covariance = _invert(observed)
     progress(0.8)
-    if estimator == Estimator.OUTER_PRODUCT:
+    if estimator == ErrorSource.OUTER_PRODUCT:
         covariance = _invert(products)
     del observed, products
     sandwiched = covariance
-    if estimator == Estimator.SANDWICH:
+    if estimator == ErrorSource.SANDWICH:
         # With the prior in the filling too, equal weights give about what no weights do.
         filling = scores.outer_product(weights**2, stage(progress, 0.8, 0.95))
         filling += free.T @ complete.of_prior @ free
         sandwiched = covariance @ filling
     variances = np.empty(slopes.shape[0])
     for block in row_blocks(len(variances), len(covariance)):
-        other = slopes[block] @ covariance if estimator == Estimator.SANDWICH else slopes[block].toarray()
+        other = slopes[block] @ covariance if estimator == ErrorSource.SANDWICH else slopes[block].toarray()
         variances[block] = np.einsum("rp,rp->r", slopes[block] @ sandwiched, other)
     return variances, slopes @ (covariance @ (complete.pull @ free))
 

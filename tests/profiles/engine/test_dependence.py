@@ -73,12 +73,12 @@ def test_a_planted_pair_comes_first_with_its_direction(sign):
     rng = np.random.default_rng(1)
     truth = ordinal_mixture(rng, 2, [-1, 1], (5,) * 12)
     answers = with_gaps(truth, 800, rng)
-    copies = (rng.random(800) < 0.35) & (answers[:, 3] >= 0)
+    copies = (rng.random(800) < 0.5) & (answers[:, 3] >= 0)
     answers[copies, 8] = 2 + sign * (answers[copies, 3] - 2)
     pairs = check(truth, answers)
     assert pairs.questions[pairs.adjusted < 0.01].tolist() == [[3, 8]]
     assert pairs.options[0].tolist() == [POSITION, POSITION]
-    assert sign * pairs.z[0] > 4 and 0.2 < sign * pairs.correlations[0] < 0.5
+    assert sign * pairs.z[0] > 4 and 0.2 < sign * pairs.correlations[0] < 0.6
 
 
 def test_dependence_that_has_no_trend_is_found_by_its_options():

@@ -8,7 +8,7 @@ from profiles.engine.core.arrays import option_mask
 from profiles.engine.inference import information
 from profiles.engine.inference.information import RowScores, complete_data, is_identifiable
 from profiles.engine.inference.parametrisation import Parametrisation
-from profiles.engine.inference.standard_errors import Estimator, Obstacle, standard_errors
+from profiles.engine.inference.standard_errors import ErrorSource, Obstacle, standard_errors
 from profiles.engine.mixture.components import Mixture
 from profiles.engine.mixture.finding.em import climb, expect
 from profiles.engine.mixture.finding.ordinal import likelihood_like
@@ -58,6 +58,7 @@ def test_errors_are_those_of_numerical_derivatives_of_what_the_search_maximises(
     rng, truth = np.random.default_rng(1), small_mixture(kind)
     answers = with_gaps(truth, 900, rng)
     weights = rng.uniform(0.2, 1.8, 900) if is_weighted else np.ones(900)
+    weights /= weights.mean()
     mixture = fit_near(truth, answers, prior, weights)
     layout, at = Parametrisation(mixture), parameters_of(mixture)
     assert layout.count == mixture.parameters
@@ -82,11 +83,11 @@ def test_errors_are_those_of_numerical_derivatives_of_what_the_search_maximises(
     scores = differentiate(lambda each: layout.mixture_at(each).log_likelihoods(answers), at) * weights[:, None]
     inverse, slopes = np.linalg.inv(curvature), differentiate(figures, at)
     if is_weighted:
-        estimator, covariance = Estimator.SANDWICH, inverse @ (scores.T @ scores + of_prior) @ inverse
+        estimator, covariance = ErrorSource.SANDWICH, inverse @ (scores.T @ scores + of_prior) @ inverse
     elif kind == "categorical" and not prior:
-        estimator, covariance = Estimator.OUTER_PRODUCT, np.linalg.inv(scores.T @ scores)
+        estimator, covariance = ErrorSource.OUTER_PRODUCT, np.linalg.inv(scores.T @ scores)
     else:
-        estimator, covariance = Estimator.OBSERVED, inverse
+        estimator, covariance = ErrorSource.OBSERVED, inverse
 
     errors = standard_errors(mixture, answers, prior, weights)
     assert errors.estimator == estimator
@@ -152,6 +153,14 @@ def test_ordinal_models_are_too(profiles, sizes, expected):
     assert is_identifiable(Parametrisation(mixture)) is expected
 
 
+def test_rows_of_weight_0_and_the_scale_of_the_weights_change_nothing():
+    rng, truth = np.random.default_rng(0), low_and_high(6)
+    answers, weights = truth.sample(300, rng)[0], np.tile([0.5, 1.5], 50)
+    mixture = fit_near(truth, answers[:100], 1, weights)
+    padded = standard_errors(mixture, answers, 1, np.append(7 * weights, np.zeros(200)))
+    assert padded.table.errors == pytest.approx(standard_errors(mixture, answers[:100], 1, weights).table.errors)
+
+
 def test_twin_profiles_are_singular():
     answers = low_and_high(6).sample(300, np.random.default_rng(0))[0]
     two = fit_near(low_and_high(6), answers, 0)
@@ -167,7 +176,7 @@ def test_intervals_cover_where_parameters_outnumber_respondents(kind, prior):
     for _ in range(15):
         answers = with_gaps(truth, 120, rng)
         errors = standard_errors(fit_near(truth, answers, prior), answers, prior)
-        assert truth.parameters > len(answers) and errors.estimator == Estimator.OBSERVED
+        assert truth.parameters > len(answers) and errors.estimator == ErrorSource.OBSERVED
         low, high = errors.table.interval
         assert not ((low < 0) | (high > 1) | (low > errors.table.estimates) | (high < errors.table.estimates)).any()
         held += ((low < truth.table) & (truth.table < high))[np.isfinite(low)].tolist()
