@@ -1,0 +1,1 @@
+"""The Python interface: data frames in, short tables and plots out. It needs no site."""
