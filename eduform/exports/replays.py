@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from profiles.engine.core.arrays import row_blocks
+from profiles.engine.core.arrays import Progress, ignore_progress, row_blocks
 from profiles.engine.core.questioning import NO_QUESTION
 from profiles.engine.core.replay import replay
 from profiles.engine.mixture.validation import is_full
@@ -26,12 +26,12 @@ Family = TypeVar("Family", bound=Model[Any])
 
 class Replayed(ABC, Generic[Family]):
     def __init__(
-        self, model: Family, responses: Responses, *, threshold: float | None, longest_chunk: int, seed: int
+        self, model: Family, responses: Responses, *, threshold: float | None, longest_chunk: int, seed: int, progress: Progress = ignore_progress
     ) -> None:
         self.model, self.responses, self.recorded = model, responses, model.encode(responses)
         self.answered = (self.recorded >= 0).any(axis=1)  # in a quiz, a skipped question is a wrong answer
         self.rule = replace(model.rule, threshold=threshold or model.rule.threshold, longest_chunk=longest_chunk)
-        self.result = replay(model.predictor(), self.rule, self.recorded, seed=seed)
+        self.result = replay(model.predictor(), self.rule, self.recorded, seed=seed, progress=progress)
         # The model's questions, in the file's order.
         self.columns = [model.columns[question.code] for question in responses.questions]
 

@@ -80,6 +80,10 @@ def is_labelled(data: Frame) -> bool:
     return isinstance(data, pandas.DataFrame | pandas.Series)
 
 
+def has_names(data: Frame) -> bool:
+    return is_labelled(data) or list(columns := to_frame(data).columns) != list(range(len(columns)))
+
+
 def to_frame(data: Frame) -> Frame:
     pandas = import_pandas()
     if isinstance(data, pandas.DataFrame):

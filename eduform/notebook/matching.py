@@ -14,10 +14,9 @@ from questionnaires.schema.definition import Question, fold
 from questionnaires.schema.responses import Responses
 
 from ..analysis.profiles import name_questions
-from .cells import FrameColumn, is_labelled, spell_label, split_columns, to_frame
+from .cells import FrameColumn, has_names, spell_label, split_columns, to_frame
 from .descriptions import FrameDescription, list_levels
 from .extras import Frame
-from .rows import with_row_facts
 from .telling import MOST_LISTED, warn_of_columns
 
 
@@ -35,13 +34,10 @@ class FrameLayout:
         return cls(name_questions(questions), range(len(questions)), len(questions))
 
 
-def match_responses(
-    data: Frame, questions: tuple[Question, ...], layout: FrameLayout, sample_weight: Frame = None
-) -> Responses:
+def match_responses(data: Frame, questions: tuple[Question, ...], layout: FrameLayout) -> Responses:
     frame = to_frame(data)
     columns, description = split_columns(frame), FrameDescription.of(frame)
-    has_names = is_labelled(data) or list(frame.columns) != list(range(len(columns)))
-    if layout.labels is not None and has_names:
+    if layout.labels is not None and has_names(data):
         columns = _find_by_name(columns, questions, layout.labels, description)
     elif len(columns) == layout.width:
         columns = [columns[place] for place in layout.places]
@@ -49,7 +45,7 @@ def match_responses(
         raise InputError(f"The data have {len(columns)} columns; without names, the model needs {layout.width}.")
     positions = _match_options(columns, questions)
     answers = np.column_stack([column.encode(own) for column, own in zip(columns, positions, strict=True)])
-    return with_row_facts(Responses(questions, answers), data, sample_weight)
+    return Responses(questions, answers)
 
 
 def _find_by_name(

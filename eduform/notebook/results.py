@@ -1,6 +1,7 @@
 """An analysis as a notebook has it: short to print, with data frames and plots inside."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any, TypeVar
 
@@ -20,8 +21,9 @@ class NoSuchName(KeyError):
 class NotebookResult:
     """It prints its findings and the top of each table. `result["name"]` is a whole table, as a DataFrame."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, unprinted: Collection[str] = ()) -> None:
         self.analysis = analysis
+        self._printed = replace(analysis, tables=[each for each in analysis.tables if each.name not in unprinted])
 
     @property
     def findings(self) -> list[str]:
@@ -58,11 +60,11 @@ class NotebookResult:
         return iter(self.keys())
 
     def __repr__(self) -> str:
-        return "\n\n".join(filter(None, [print_analysis(self.analysis), self._list_contents()]))
+        return "\n\n".join(filter(None, [print_analysis(self._printed), self._list_contents()]))
 
     def _repr_html_(self) -> str:
         findings = "".join(f"<p>{escape(finding)}</p>" for finding in self.findings)
-        tables = "".join(map(_write_table, self.analysis.tables))
+        tables = "".join(map(_write_table, self._printed.tables))
         contents = f"<p><small>{escape(self._list_contents())}</small></p>"
         # These classes keep a notebook from reading users' dollar signs as formulas.
         opening = '<div class="tex2jax_ignore mathjax_ignore">'

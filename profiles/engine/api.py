@@ -1,9 +1,11 @@
 """Fit, tune, replay and simulate, on arrays. The pages and the commands come through here too.
 
 Answers are a matrix with a row per respondent and a column per question. A cell is an option's position
-from 0, with -1 or NaN for no answer.
+from 0, with -1 or NaN for no answer. A matrix in which `fit` finds no 0 is taken to count from 1, and so are
+those that `tune` and `replay` are given and `simulate` makes for that fit.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -40,6 +42,7 @@ def fit(
     subscales: Subscales | Sequence[int] = (),
     adaptive: Mask | None = None,
     weights: ArrayLike | None = None,
+    check: bool = True,
     progress: Progress = ignore_progress,
 ) -> FittedMixture:
     """Search for the profiles, measure their stability, then calibrate and check the stop.
@@ -47,12 +50,14 @@ def fit(
     `sizes` are the questions' numbers of options; by default, as many as each column shows. `stopping` holds
     every setting of the stop, in place of `threshold` and `calibrate`. The mixture is `auto` by default, but
     categorical where the aim is to replicate others' results: without a prior, or without calibration.
-    `weights` are the rows' survey weights, on any scale. A row of weight 0 is left out.
+    `weights` are the rows' survey weights, on any scale. A row of weight 0 is left out. Without `check`, the
+    stop is left for `tune` to calibrate and check.
     """
-    matrix = _matrix(answers)
+    codes = _matrix(answers)
+    first_code = _find_first_code(codes, sizes)
     stopping = stopping or Stopping(threshold, confidence="calibrated" if calibrate else "posterior")
-    options = np.maximum(matrix.max(axis=0), 0).astype(int) + 1 if sizes is None else np.array(sizes)
-    check_answers(matrix, options)
+    options = _count_options(codes, first_code) if sizes is None else np.array(sizes)
+    matrix = _positions(codes, options, first_code)
     if not isinstance(subscales, Subscales):
         subscales = Subscales.plain(options, subscales)
     scales = subscales.ordered & (options > 2)
@@ -63,14 +68,14 @@ def fit(
         options,
         scales,
         mixture=mixture or ("auto" if prior and stopping.calibrates else "categorical"),
-        profiles=[profiles] if isinstance(profiles, int) else profiles,
+        profiles=[int(profiles)] if isinstance(profiles, int | np.integer) else profiles,
         choose=choose,
         keep_unstable=keep_unstable,
         starts=starts,
         prior=prior,
         seed=seed,
         weights=weights,
-        progress=stage(progress, 0, 0.6),
+        progress=stage(progress, 0, 0.6 if check else 1),
     )
     unchecked = FittedMixture(
         mixture=search.mixture,
@@ -85,10 +90,13 @@ def fit(
         held_out=search.held_out,
         style_check=check_style(search.mixture, matrix[unbiased], scales, scale_weights(weights, unbiased)),
         search_seconds=search.seconds,
+        first_code=first_code,
     )
+    if not check:
+        return unchecked
     return tune(
         unchecked,
-        matrix,
+        _codes(matrix, first_code),
         stopping,
         subscales=subscales,
         adaptive=adaptive,
@@ -113,7 +121,7 @@ def tune(
     `subscales` number each question's from 0, with -1 for none. `adaptive` marks the rows whose questions were
     chosen for them. `own_rows` says whether the profiles were estimated from these answers.
     """
-    check_answers(matrix := _matrix(answers), fitted.mixture.sizes)
+    matrix = _positions(_matrix(answers), fitted.mixture.sizes, fitted.first_code)
     if not isinstance(subscales, Subscales):
         subscales = Subscales.plain(fitted.mixture.sizes, subscales)
     matrix, adaptive, weights = keep_weighted(matrix, adaptive, weights)
@@ -134,14 +142,55 @@ def tune(
 def replay(
     fitted: FittedMixture, answers: ArrayLike, *, longest_chunk: int = 4, threshold: float | None = None
 ) -> replaying.Replay:
-    check_answers(matrix := _matrix(answers), fitted.mixture.sizes)
+    matrix = _positions(_matrix(answers), fitted.mixture.sizes, fitted.first_code)
     rule = replace(fitted.rule, longest_chunk=longest_chunk, threshold=threshold or fitted.rule.threshold)
-    return replaying.replay(fitted.predictor, rule, matrix)
+    result = replaying.replay(fitted.predictor, rule, matrix)
+    return replace(result, answers=_codes(result.answers, fitted.first_code))
 
 
 def simulate(fitted: FittedMixture, rows: int, *, seed: int = 0) -> tuple[Ints, Ints]:
     """Simulated answers, and the profile behind each row."""
-    return fitted.mixture.sample(rows, np.random.default_rng(seed))
+    positions, profiles = fitted.mixture.sample(rows, np.random.default_rng(seed))
+    return _codes(positions, fitted.first_code), profiles
+
+
+def _find_first_code(codes: Ints, sizes: Sequence[int] | Ints | None) -> int:
+    """With `sizes`, the cells are positions wherever they can be."""
+    if (codes == 0).any() or codes.max() < 0:
+        return 0
+    return int(sizes is None or (len(sizes) == codes.shape[1] and (codes >= np.array(sizes)).any()))
+
+
+def _count_options(codes: Ints, first_code: int) -> Ints:
+    sizes = np.maximum(codes.max(axis=0).astype(int) - first_code, 0) + 1
+    chosen = np.array([len(np.unique(column[column >= 0])) for column in codes.T])
+    if len(lacking := np.flatnonzero((chosen < sizes) & (chosen > 0))):
+        question = lacking[0]
+        warnings.warn(
+            f"Question {question} is given the options {first_code} to {sizes[question] - 1 + first_code}, though only "
+            f"{chosen[question]} were chosen; {len(lacking)} of the {len(sizes)} questions have such unchosen options. "
+            "Give `sizes` if that is right. `eduform.ProfileModel` reads any codes.",
+            stacklevel=3,
+        )
+    return sizes
+
+
+def _positions(codes: Ints, sizes: Ints, first_code: int) -> Ints:
+    if not first_code:
+        check_answers(codes, sizes)
+        return codes
+    if codes.shape[1] == len(sizes) and (wrong := (codes == 0) | (codes > sizes)).any():
+        row, question = np.argwhere(wrong)[0]
+        raise ValueError(
+            f"Row {row}, question {question} holds {codes[row, question]}; expected {MISSING} for missing or 1 to "
+            f"{sizes[question]}, since the answers that are fitted have no 0 and so count from 1."
+        )
+    check_answers(positions := codes - (codes > 0), sizes)
+    return positions
+
+
+def _codes(positions: Ints, first_code: int) -> Ints:
+    return positions + (positions >= 0) if first_code else positions
 
 
 def _matrix(answers: ArrayLike) -> Ints:

@@ -50,8 +50,10 @@ class MixtureModel(Model[Verdicts]):
         options: FitOptions,
         settings: Stopping,
         progress: Progress = ignore_progress,
+        *,
+        check: bool = True,
     ) -> Self:
-        """Questions that nobody answered stay out of the model."""
+        """Questions that nobody answered stay out of the model. Without `check`, the stop is left for `tune`."""
         responses = join_responses(questions, sources).weighed_in
         if not (rows := int(responses.answered.sum())):
             raise NoResponses
@@ -72,6 +74,7 @@ class MixtureModel(Model[Verdicts]):
             starts=options.starts,
             seed=options.seed,
             stopping=settings,
+            check=check,
             subscales=describe_subscales(responses.questions),
             adaptive=responses.adaptive,
             weights=responses.weights,

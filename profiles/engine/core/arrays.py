@@ -99,6 +99,12 @@ def join_records(parts: Sequence[Record]) -> Record:
     return type(parts[0])(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
+def outline(record: object) -> str:
+    """A repr for a dataclass of arrays, which gives only their shapes."""
+    arrays = ", ".join(f"{name}: {np.shape(array)}" for name, array in vars(record).items())
+    return f"{type(record).__name__}({arrays})"
+
+
 def binary_entropy(chances: Floats) -> Floats:
     chances = np.clip(chances, 1e-6, 1 - 1e-6)
     return -chances * np.log(chances) - (1 - chances) * np.log(1 - chances)

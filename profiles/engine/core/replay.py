@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import MISSING, Floats, Ints, Mask, row_blocks
+from .arrays import MISSING, Floats, Ints, Mask, Progress, ignore_progress, outline, row_blocks
 from .predictor import Predictor
 from .questioning import NO_QUESTION, Rule, Situation, assess, choose_chunks, draw_lots
 
@@ -21,6 +21,8 @@ class Replay:
     passed: Mask  # (N,): false where the questions ran out first, or the maximum was reached
     probabilities: Floats  # (N, K) at the stop
 
+    __repr__ = outline
+
     @property
     def asked(self) -> Ints:
         return (self.order != NO_QUESTION).sum(axis=1)
@@ -34,7 +36,7 @@ class Replay:
         return self.probabilities.max(axis=1)
 
 
-def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | None = None, *, seed: int = 0) -> Replay:
+def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | None = None, *, seed: int = 0, progress: Progress = ignore_progress) -> Replay:
     """Everyone stops as soon as they may. A question without a recorded answer is never offered."""
     rows = len(recorded)
     answers = np.full_like(recorded, MISSING)
@@ -47,6 +49,7 @@ def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | No
         probabilities=np.repeat(prior, rows, axis=0),
     )
     for block in row_blocks(rows, 1, 250):
+        progress(block.start / rows)
         going: Ints = np.arange(rows)[block]
         lots = draw_lots([seed, block.start], len(going), recorded.shape[1])
         while len(going):

@@ -23,6 +23,9 @@ class Styles:
     neutral: Floats  # (K, J, C)
     tilts: Floats  # (S, J, C): symmetric about a scale's middle, and 0 for other questions
 
+    def __repr__(self) -> str:
+        return f"Styles(weights={self.weights.round(3).tolist()})"
+
     @cached_property
     def totals(self) -> Floats:
         """(K, S, J)"""
@@ -40,6 +43,9 @@ class Mixture:
     table: Floats  # (K, J, C): the probability of each option, given the profile alone
     sizes: Ints  # (J,): how many options each question has
     styles: Styles | None = None
+
+    def __repr__(self) -> str:
+        return f"Mixture({self.kind}, {len(self.sizes)} questions, weights={self.weights.round(3).tolist()})"
 
     @classmethod
     def ordinal(cls, weights: Floats, styles: Styles, sizes: Ints) -> "Mixture":

@@ -44,6 +44,9 @@ class DryRun:
     surprise: float
     surprise_deviation: float
 
+    def __repr__(self) -> str:
+        return f"DryRun(rows={self.rows}, asked={self.asked:.1f}, agreement={self.agreement:.3f})"
+
     @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.told_agreement, max(1, self.rows * (1 - self.capped)))

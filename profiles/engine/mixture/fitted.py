@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask, join_records, row_blocks
+from ..core.arrays import Floats, Ints, Mask, join_records, outline, row_blocks
 from ..core.predictor import Predictor
 from ..core.questioning import Rule
 from ..core.weights import Weighting
@@ -33,6 +33,8 @@ class Verdicts:
     full: Mask  # (N,): whether the form is as good as full
     clear: Mask  # (N,): whether that profile stands out
 
+    __repr__ = outline
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FittedMixture:
@@ -51,6 +53,10 @@ class FittedMixture:
     style_check: StyleCheck | None = None
     from_theory: bool = False  # defined by a teacher's typical answers, and not estimated
     search_seconds: float | None = None  # known only to the process that searched
+    first_code: int = 0  # 1 if `api` was given options that count from 1; no model file has such
+
+    def __repr__(self) -> str:
+        return f"FittedMixture({self.mixture!r}, rows={self.rows}, dry_run={self.validation.dry_run!r})"
 
     @property
     def profiles(self) -> int:

@@ -45,6 +45,9 @@ class Validation:
     spread: float = DEFAULT_SPREAD  # the half-width of a score's interval, in its standard deviations
     aims: tuple[AimRun, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"Validation(dry_run={self.dry_run!r}, missing_rows={self.missing_rows})"
+
 
 def is_full(answers: Ints) -> Mask:
     return (answers >= 0).mean(axis=1) >= FULL_SHARE
