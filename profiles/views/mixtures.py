@@ -19,9 +19,10 @@ from .. import jobs
 from ..catalogue import Catalogue, adopt_model, name_profiles, put_in_use
 from ..engine.mixture.finding.kinds import MIXTURES
 from ..engine.mixture.finding.search import DEFAULT_PROFILES
+from ..families.methods import methods_paragraph
 from ..families.mixture import MixtureModel
 from ..families.protocol import Words
-from ..families.sentences import describe_kind, describe_number, methods_paragraph
+from ..families.sentences import describe_kind, describe_number
 from ..families.theory import read_typical, theory_model
 from ..models import FitAction, StoredModel
 from .dryrun import dry_run_context
