@@ -171,6 +171,8 @@ def _read_dry_run(data: Any, mixture: Mixture) -> DryRun:
     )
     if not (sound and run.rows and all(0 <= share <= 1 for share in shares)):
         raise ValueError("its dry run does not fit its questions and profiles.")
+    if run.stop_table and bounded_array(run.stop_table, (mixture.profiles,) * 2, "the stop table", run.rows).min() < 0:
+        raise ValueError("its stop table has a negative count.")
     return run
 
 

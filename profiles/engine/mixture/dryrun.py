@@ -43,6 +43,7 @@ class DryRun:
     stop_shares: Sequence[float]
     surprise: float
     surprise_deviation: float
+    stop_table: Sequence[Sequence[float]] = ()  # as `tabulate_stops` gives it; older models have none
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -103,7 +104,7 @@ def summarise(
     truth = np.concatenate([trial.mixture.classify(trial.recorded) for trial in trials])
     pairs = [(trial, replayed.answers) for trial, replayed in zip(trials, replays, strict=True)]
     surprises = np.concatenate([surprise(trial.mixture, answers) for trial, answers in pairs])
-    questions = result.answers.shape[1]
+    questions, recorded = result.answers.shape[1], np.concatenate([trial.recorded for trial in trials])
     lengths = np.unique(np.geomspace(1, questions, CURVE_POINTS).round().astype(int))
     agreed, capped = result.profile == truth, ~result.passed & (result.asked == (rule.maximum or -1))
     if rule.goal:
@@ -133,11 +134,17 @@ def summarise(
         stop_shares=profile_shares(mixture, result.answers).tolist(),
         surprise=float(surprises.mean()),
         surprise_deviation=float(surprises.std()),
+        stop_table=tabulate_stops(mixture, recorded, result.answers).round(3).tolist(),
     )
 
 
 def profile_shares(mixture: Mixture, answers: Ints) -> Floats:
     return np.bincount(mixture.classify(answers), minlength=mixture.profiles) / len(answers)
+
+
+def tabulate_stops(mixture: Mixture, recorded: Ints, at_stop: Ints) -> Floats:
+    """(K, K): the full forms' posteriors, summed by the most probable profile at the stop."""
+    return mixture.posterior(recorded).T @ np.eye(mixture.profiles)[mixture.classify(at_stop)]
 
 
 def surprise(mixture: Mixture, answers: Ints) -> Floats:
