@@ -99,7 +99,9 @@ def _tell_differences(solution: Solution, levels: Sequence[AnswerLevel]) -> list
     differences = heights - (heights @ solution.mixture.weights)[:, None]
     sentences = []
     for name, own in zip(solution.names, differences.T, strict=True):
-        largest = [row for row in np.argsort(-abs(own), kind="stable")[:MOST_NAMED] if abs(own[row]) >= LEAST_DIFFERENCE]
+        largest = [
+            row for row in np.argsort(-abs(own), kind="stable")[:MOST_NAMED] if abs(own[row]) >= LEAST_DIFFERENCE
+        ]
         sides = {"above": [row for row in largest if own[row] > 0], "below": [row for row in largest if own[row] < 0]}
         clauses = [
             f"{side} the average on {', '.join(_quote(levels[row].label) for row in rows)}"

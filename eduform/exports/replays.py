@@ -27,7 +27,14 @@ Family = TypeVar("Family", bound=Model[Any])
 
 class Replayed(ABC, Generic[Family]):
     def __init__(
-        self, model: Family, responses: Responses, *, threshold: float | None, longest_chunk: int, seed: int, progress: Progress = ignore_progress
+        self,
+        model: Family,
+        responses: Responses,
+        *,
+        threshold: float | None,
+        longest_chunk: int,
+        seed: int,
+        progress: Progress = ignore_progress,
     ) -> None:
         self.model, self.responses, self.recorded = model, responses, model.encode(responses)
         self.answered = (self.recorded >= 0).any(axis=1)  # in a quiz, a skipped question is a wrong answer

@@ -1,5 +1,6 @@
 """A file of responses as a data frame, read by the commands' own code."""
 
+import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from questionnaires.errors import InputError
-from questionnaires.reading.columns.corrections import ColumnRole
 from questionnaires.reading.columns.notes import describe_doubts
 from questionnaires.reading.columns.reader import Reading
 from questionnaires.schema.definition import Question
@@ -22,6 +22,8 @@ from .cells import spell_cell
 from .descriptions import FrameDescription, list_levels
 from .extras import Frame, import_pandas
 from .telling import ProgressLine, warn
+
+OPTION = re.compile(r"(?<!\S)--(questions|language|weight|no-weights)\b")
 
 
 class QuietReader(FileCommand):
@@ -58,6 +60,8 @@ def read_responses(
     options |= {"file": Path(path).expanduser(), "questions": Path(questions).expanduser() if questions else None}
     try:
         reading = reader.read(options)
+    except InputError as error:
+        raise InputError(_as_keywords(str(error))) from None
     finally:
         reader.line.end("done")
     doubts = describe_doubts(reading)
@@ -65,8 +69,13 @@ def read_responses(
         if note in doubts:
             warn(note)
         elif not quiet:
-            print(note, file=sys.stderr)
+            print(_as_keywords(note), file=sys.stderr)
     return _to_frame(reading)
+
+
+def _as_keywords(message: str) -> str:
+    """The commands' messages name their options."""
+    return OPTION.sub(lambda found: f"`{found[1].replace('-', '_')}`", message)
 
 
 def _read_options(reader: FileCommand, corrections: Mapping[str, Any]) -> dict[str, Any]:
@@ -123,8 +132,8 @@ def _to_frame(reading: Reading) -> Frame:
         cells = np.array([value.strip() or None for value in key_column.values], dtype=object)[key_column.cells]
         key = add(key_column.header or "key", cells[reading.kept])
     if responses.weights is not None:
-        header = next((each.column.header for each in reading.columns if each.role == ColumnRole.WEIGHT), "")
-        weight = add(header or "weight", responses.weights)
+        named = reading.weight_column
+        weight = add((named and named.column.header) or "weight", responses.weights)
     if responses.adaptive is not None and responses.adaptive.any():
         origin = add("origin", import_pandas().Categorical.from_codes(reading.origins, ORIGINS))
     frame = import_pandas().DataFrame(columns)

@@ -1,7 +1,7 @@
 """A model, with what a notebook remembers of the frame that it was fitted to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from profiles.families.protocol import FitOptions, Words
 from questionnaires.errors import InputError
 from questionnaires.schema.responses import Responses
 
+from ..analysis.profiles import name_questions
+from ..analysis.solution import Solution
 from .building import build_responses
-from .cells import has_names, split_columns, to_frame
+from .cells import has_names, spell_label, split_columns, to_frame
 from .descriptions import FrameDescription
 from .extras import Frame
 from .matching import FrameLayout, match_responses
-from .rows import find_index, with_row_facts
+from .rows import find_index, read_weights, with_row_facts
 from .telling import warn_of_columns, working
 
 
@@ -45,7 +47,32 @@ class FrameFit:
             return with_row_facts(responses, data, sample_weight) if with_facts else responses
         if self.responses is None:
             raise InputError("A model file holds no responses. Give them as `frame`.")
-        return self.responses
+        if sample_weight is None:
+            return self.responses
+        return replace(self.responses, weights=read_weights(sample_weight, self.index, self.responses))
+
+    def solve(
+        self, data: Frame = None, sample_weight: Frame = None, *, needs_rows: bool = True, needs_check: bool = False
+    ) -> Solution:
+        """Analyses call a question by its code, so here that is its column's name, even one that no file could take."""
+        if data is None and self.responses is None and not needs_rows:
+            responses = Responses(self.model.questions, np.empty((0, len(self.model.questions)), dtype=np.int8))
+        else:
+            responses = self.read(data, sample_weight)
+        has_adaptive = needs_rows and responses.adaptive is not None and responses.adaptive.any()
+        model = self.check() if needs_check or has_adaptive else self.model
+        questions = tuple(replace(each, code=name) for each, name in zip(model.questions, self.names, strict=True))
+        return Solution(replace(model, questions=questions), replace(responses, questions=questions), self.words)
+
+    @property
+    def names(self) -> list[str]:
+        """Of the questions, each unlike the others."""
+        names = list(map(spell_label, self.layout.labels or ()))
+        return (
+            names
+            if len(set(filter(None, names))) == len(self.model.questions)
+            else name_questions(self.model.questions)
+        )
 
     def index_of(self, data: Frame) -> Frame | None:
         return self.index if data is None else find_index(data)
@@ -73,7 +100,3 @@ def fit_frame(data: Frame, options: FitOptions, sample_weight: Frame) -> FrameFi
         left_out=[column.name for column in columns if description.leaves_out(column.name)],
         is_checked=False,
     )
-
-
-def no_responses(model: MixtureModel) -> Responses:
-    return Responses(model.questions, np.empty((0, len(model.questions)), dtype=np.int8))

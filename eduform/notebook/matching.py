@@ -53,7 +53,9 @@ def _find_by_name(
 ) -> list[FrameColumn]:
     """The surest likeness first. Columns of one name are taken in their order."""
     names = list(map(spell_label, labels))
-    wordings = {each: known.questions[each.name].wording if each.name in known.questions else each.name for each in columns}
+    wordings = {
+        each: known.questions[each.name].wording if each.name in known.questions else each.name for each in columns
+    }
     likenesses: list[tuple[Callable[[int], object], Callable[[FrameColumn], object]]] = [
         (lambda j: (names[j], questions[j].wording), lambda column: (column.name, wordings[column])),
         (lambda j: questions[j].wording, lambda column: wordings[column]),
@@ -97,11 +99,17 @@ def _match_options(columns: Sequence[FrameColumn], questions: Sequence[Question]
     positions = [[named.get(key, NO_ANSWER) for key in column.keys] for column, named in zip(columns, own, strict=True)]
     foreign = [j for j in range(len(columns)) if not is_alike or (not are_known[j] and max(positions[j]) < 0)]
     doubts = []
-    for j, match in zip(foreign, match_values([(columns[j].reading.seen, questions[j]) for j in foreign], ()), strict=True):
+    for j, match in zip(
+        foreign, match_values([(columns[j].reading.seen, questions[j]) for j in foreign], ()), strict=True
+    ):
         pairs = zip(columns[j].reading.keys, positions[j], strict=True)
         positions[j] = [match.positions.get(key, NO_ANSWER) if key else position for key, position in pairs]
         doubts += [(columns[j].name, match.doubt)] if match.doubt else []
-    unread = {column.name: values for column, own in zip(columns, positions, strict=True) if (values := column.list_unread(own))}
+    unread = {
+        column.name: values
+        for column, own in zip(columns, positions, strict=True)
+        if (values := column.list_unread(own))
+    }
     if unread and max(map(max, positions)) < 0:
         name, values = next(iter(unread.items()))
         raise InputError(f"No value is one of the model’s options: “{name}” holds {listed(values, MOST_LISTED)}.")

@@ -10,6 +10,7 @@ import numpy as np
 from profiles.engine.mixture.finding.search import DEFAULT_PRIOR
 from profiles.families.protocol import LONGEST_NAME, Words, list_names
 from profiles.families.sentences import describe_kind, describe_number
+from profiles.families.weighting import describe_weighting
 from questionnaires.errors import InputError
 from questionnaires.reading.columns.readings import listed
 
@@ -20,7 +21,7 @@ from ..analysis.solution import Solution
 from .analysing import Analysing
 from .estimator import Estimator, check_options
 from .extras import Frame, import_pandas
-from .fitting import FrameFit, fit_frame, no_responses
+from .fitting import FrameFit, fit_frame
 from .replaying import LONGEST_CHUNK, ReplayResult, replay_responses
 from .results import NotebookResult
 from .saving import check_destination, save_model
@@ -73,7 +74,10 @@ class ProfileModel(Estimator, Analysing):
 
     def predict_proba(self, frame: Frame = None) -> Frame:
         """Each row's posterior for each profile, from all its answers. A row without any has the profiles' shares."""
-        posterior, index = self._fitted.model.fitted.mixture.posterior(self._encode(frame)), self._fitted.index_of(frame)
+        posterior, index = (
+            self._fitted.model.fitted.mixture.posterior(self._encode(frame)),
+            self._fitted.index_of(frame),
+        )
         return posterior if index is None else import_pandas().DataFrame(posterior, index=index, columns=self.names_)
 
     def predict(self, frame: Frame = None) -> Frame:
@@ -152,10 +156,11 @@ class ProfileModel(Estimator, Analysing):
     def summary(self) -> NotebookResult:
         """The fit, the profiles' sizes and each one's answers."""
         fit = self._fitted
-        analysis = describe_profiles(Solution(fit.model, fit.responses or no_responses(fit.model), fit.words))
+        analysis = describe_profiles(fit.solve(needs_rows=False))
         fitted, findings, tables = fit.model.fitted, list(analysis.findings), list(analysis.tables)
         if not fitted.from_theory:
             findings += [*(describe_kind(fitted)[:1] if fitted.profiles > 1 else ()), *describe_number(fitted)]
+            findings += describe_weighting(fitted.weighting)
             columns = [PROFILES, *FIT_FIGURES]
             row = [fitted.rows, *(getattr(fitted.chosen, column.name) for column in columns)]
             note = "With survey weights, so the log-likelihood is a pseudo-likelihood." if fitted.weighting else ""
@@ -171,11 +176,17 @@ class ProfileModel(Estimator, Analysing):
         return self.summary().plot(name, ax=ax)
 
     def replay(
-        self, frame: Frame = None, *, threshold: float | None = None, chunk: int = LONGEST_CHUNK, seed: int = 0
+        self,
+        frame: Frame = None,
+        *,
+        threshold: float | None = None,
+        chunk: int = LONGEST_CHUNK,
+        sample_weight: Frame = None,
+        seed: int = 0,
     ) -> ReplayResult:
         """Run responses through the adaptive questioning, with at most `chunk` questions on a page."""
         fit = self._fitted
-        responses = fit.read(frame, with_facts=False)
+        responses = fit.read(frame, sample_weight)
         is_own = fit.responses is not None and np.array_equal(fit.responses.answers, responses.answers)
         return replay_responses(
             fit.check(), responses, fit.index_of(frame), threshold=threshold, chunk=chunk, seed=seed, is_own=is_own

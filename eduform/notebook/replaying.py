@@ -46,6 +46,8 @@ class ReplayResult(NotebookResult):
         columns = [column for column in FIGURES if column.name in self.figures]
         means = [[self.figures[column.name] for column in columns]]
         tables = [Exhibit("replay", "Means over the respondents", columns, means)]
+        if self.figures.get("weighting"):
+            cautions = [*cautions, "Only the subscales’ means are weighted."]
         if scores := self.figures.get("subscales"):
             rows = [[name, *each.values()] for name, each in scores.items()]
             tables.append(Exhibit("subscales", "The group’s scores, from the asked answers alone", SUBSCALES, rows))

@@ -32,13 +32,13 @@ def with_row_facts(responses: Responses, data: Frame, sample_weight: Frame) -> R
             sample_weight = frame[description.weight]
         else:
             warn(f"The file’s weights are not used, since their column, “{description.weight}”, has been left out.")
-    elif isinstance(sample_weight, str):
-        raise InputError(f"`sample_weight` takes the weights themselves, as in frame[{sample_weight!r}].")
-    weights = None if sample_weight is None else _read_weights(sample_weight, find_index(data), responses)
+    weights = None if sample_weight is None else read_weights(sample_weight, find_index(data), responses)
     return replace(responses, adaptive=adaptive, weights=weights)
 
 
-def _read_weights(given: Frame, index: Frame | None, responses: Responses) -> Floats:
+def read_weights(given: Frame, index: Frame | None, responses: Responses) -> Floats:
+    if isinstance(given, str):
+        raise InputError(f"`sample_weight` takes the weights themselves, as in frame[{given!r}].")
     table = _align(given, index, len(responses.answers), "`sample_weight`")
     try:
         (weights,) = table.to_numpy(dtype=float, na_value=np.nan).T
@@ -98,7 +98,9 @@ def _read_variable(column: FrameColumn) -> Variable:
     else:
         cells, distinct = pandas.factorize(series)
         texts = list(map(spell_cell, distinct))
-        if column.levels is not None or not all(isinstance(each, int | float) and type(each) is not bool for each in distinct):
+        if column.levels is not None or not all(
+            isinstance(each, int | float) and type(each) is not bool for each in distinct
+        ):
             return _read_categories(name, cells, texts, column.levels)
         values = np.array([*distinct, np.nan], dtype=float)[cells]
     if np.isinf(values).any():

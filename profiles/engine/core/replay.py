@@ -36,7 +36,15 @@ class Replay:
         return self.probabilities.max(axis=1)
 
 
-def replay(predictor: Predictor, rule: Rule, recorded: Ints, watch: Watcher | None = None, *, seed: int = 0, progress: Progress = ignore_progress) -> Replay:
+def replay(
+    predictor: Predictor,
+    rule: Rule,
+    recorded: Ints,
+    watch: Watcher | None = None,
+    *,
+    seed: int = 0,
+    progress: Progress = ignore_progress,
+) -> Replay:
     """Everyone stops as soon as they may. A question without a recorded answer is never offered."""
     rows = len(recorded)
     answers = np.full_like(recorded, MISSING)
