@@ -108,7 +108,7 @@ def _doubt_levels(labels: dict[str, str]) -> Iterator[str]:
     middle = keys[len(keys) // 2] if len(keys) % 2 else None
     aside = [key for key in keys if key != middle and (not read_value(key) or is_off_scale(key))]
     if aside:
-        yield f"As declared, the scale has the steps {listed([labels[key] for key in aside])}, which may mean no answer."
+        yield f"These levels are taken as steps, but may mean no answer: {listed([labels[key] for key in aside])}."
     steps = [key for key in keys if key not in aside]
     order = find_order(steps) if len(steps) > 2 else None
     if order and order.is_sure and not order.runs_along(steps):

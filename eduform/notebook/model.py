@@ -144,7 +144,7 @@ class ProfileModel(Estimator, Analysing):
         return np.fromiter(labels, dtype=object, count=len(labels))
 
     def name_profiles(self, names: Sequence[str]) -> Self:
-        """For the tables, plots and reports made from now on. A new fit forgets them, and `save` does not write them."""
+        """For later tables, plots and reports. A new fit forgets the names, and `save` does not write them."""
         given = [names] if isinstance(names, str) else [str(name).strip() for name in names]
         if len(set(given)) != len(given) or len(given) != self.n_profiles_:
             raise InputError(f"Expected {self.n_profiles_} different names, one for each profile; got {given}.")
