@@ -7,13 +7,15 @@ from itertools import accumulate
 from profiles.engine.core.arrays import Progress, ignore_progress, stage
 from questionnaires.errors import InputError
 
-from .classification import compare_solutions, tabulate_classification
+from .bootstrap import bootstrap_test
+from .classification import tabulate_classification
 from .dependence import check_dependence
 from .exhibits import Analysis
 from .fit_figures import is_own_sample, require_answers
-from .number import bootstrap_test, compare_numbers
+from .number import compare_numbers
 from .profiles import describe_profiles
 from .relating import relate_covariates, relate_outcomes
+from .side_by_side import compare_solutions
 from .solution import Solution
 from .standard_errors import estimate_errors
 from .variables import Variable
