@@ -12,7 +12,7 @@ from .management.console import prepare_console
 from .site.assets import ASSET_DIR
 
 # These work on files alone, so they start without the site: no database, no data folder.
-FILE_COMMANDS = {"convert", "faithfulness", "fit", "questions", "replay", "simulate"}
+FILE_COMMANDS = {"convert", "faithfulness", "fit", "questions", "replay", "report", "score", "simulate"}
 
 
 def main() -> None:

@@ -24,6 +24,7 @@ class Collected:
     labels: list[str]
     responses: Responses
     adaptive: dict[str, Mask]  # by part; even if they went on to answer everything, since that is their choice
+    is_anonymous: bool
 
     def for_questions(self, questions: tuple[Question, ...]) -> Responses:
         """The questions may have stood in other parts then."""
@@ -64,7 +65,7 @@ def _collect(round_: Round, fit: Fit) -> Collected:
         for part in definition.parts
     }
     responses = to_responses((*definition.picking_one, *definition.with_texts), [state.answers for state in states])
-    return Collected(definition, [attempt.label for attempt in attempts], responses, adaptive)
+    return Collected(definition, [attempt.label for attempt in attempts], responses, adaptive, not round_.named)
 
 
 def usable_attempts(questionnaire: Questionnaire) -> AttemptQuerySet:

@@ -46,7 +46,7 @@ def compare_numbers(
     if not (candidates := sorted(solution.fitted.candidates, key=lambda each: each.profiles)):
         return Analysis("number", TITLE, ["These profiles were defined from theory, so no numbers were compared."])
     findings = _describe_criteria(solution, candidates)
-    tables, figures = [_tabulate_fits(solution, candidates)], [_draw_elbow(candidates)]
+    tables, figures = [_tabulate_fits(solution, candidates)], [draw_elbow(candidates)]
     methods = "AIC, BIC and the sample-size-adjusted BIC (Sclove, 1987) were computed for each number of profiles."
     numbers = [candidate.profiles for candidate in candidates]
     needed = rows_needed(numbers[-1])
@@ -121,7 +121,7 @@ def _remark(candidate: Candidate, chosen: int) -> str:
     return "; ".join(filter(None, remarks))
 
 
-def _draw_elbow(candidates: Sequence[Candidate]) -> Diagram:
+def draw_elbow(candidates: Sequence[Candidate]) -> Diagram:
     return Diagram(
         name="elbow",
         title="Information criteria by number of profiles",

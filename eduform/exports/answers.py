@@ -10,7 +10,7 @@ from questionnaires.schema.definition import PERSON_COLUMNS, Definition, Part, Q
 from questionnaires.schema.texts import other_code
 
 from .cells import model_cells, only_where_met, route_cells, score_cells
-from .columns import TEXT, answer_columns, numbered, plain
+from .columns import TEXT, answer_columns, numbered, plain, profile_columns
 from .given import answers_and_states, other_cells, tick_cells
 from .marks import PREDICTED_SCORE, QUIZ, expected_cells, mark_cells, skill_codes
 from .sources import Batch, Export
@@ -70,7 +70,7 @@ def _part_columns(export: Export, part: Part) -> list[ExportColumn]:
     columns = plain(*names, *ROUTE, prefix=prefix, of=part.title)
     for skill, code in skill_codes(versions).items():
         columns += plain("mastery", prefix=f"{prefix}{code}__", of=skill)
-    return columns + numbered(f"{prefix}p", _most_profiles(export, part), f"{part.title}: The probability of profile")
+    return columns + profile_columns(_most_profiles(export, part), prefix=prefix, of=part.title)
 
 
 def _part_cells(export: Export, batch: Batch, part: Part) -> Cells:
@@ -103,7 +103,7 @@ def long_table(export: Export, *, labels: bool) -> ExportTable:
     columns += plain("subscale", *SCORE)
     columns += plain("other") if any(question.has_other for question in export.definition.questions) else []
     columns += plain("right", "chance", *PREDICTED_SCORE) if export.keyed else []
-    columns += plain(*PROFILE) + numbered("p", _most_profiles(export), "The probability of profile")
+    columns += plain(*PROFILE) + profile_columns(_most_profiles(export))
 
     def by_question(batch: Batch) -> Iterator[Cells]:
         for part in batch.respondents.definition.parts:

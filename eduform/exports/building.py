@@ -18,6 +18,7 @@ from questionnaires.running.filtering import choose_group
 
 from .formats import write_table
 from .joined import JOINED, joined_table
+from .paper.writing import REPORT, ReportChoices, build_report
 from .sources import Export
 from .tables import TABLES
 from .writing import ExportTable
@@ -53,9 +54,8 @@ def requeue_stalled_downloads() -> None:
 
 
 def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
-    table = _make_table(download, lambda share: report(share * ROWS_SHARE))
     size = 0
-    for content in giving_way(write_table(table, download.suffix)):
+    for content in giving_way(_make_file(download, lambda share: report(share * ROWS_SHARE))):
         size += len(content)
         with transaction.atomic():
             jobs.update_ours(ours, size=size)
@@ -63,8 +63,14 @@ def _build(download: Download, ours: jobs.Jobs, report: jobs.Report) -> None:
     jobs.update_ours(ours, is_done=True, progress=1)
 
 
-def _make_table(download: Download, progress: jobs.Report) -> ExportTable:
+def _make_file(download: Download, progress: jobs.Report) -> Iterator[bytes]:
     subject = _find_subject(download)
+    if isinstance(subject, Questionnaire) and download.table == REPORT:
+        return iter([build_report(subject, ReportChoices.read(download.choices), progress)])
+    return write_table(_make_table(download, subject, progress), download.suffix)
+
+
+def _make_table(download: Download, subject: Questionnaire | Round | Sample, progress: jobs.Report) -> ExportTable:
     if isinstance(subject, Questionnaire) and download.table in JOINED:
         return joined_table(subject, labels=download.labels, pseudonyms=download.pseudonyms, progress=progress)
     return TABLES[download.table](Export(subject, progress, pseudonyms=download.pseudonyms), labels=download.labels)

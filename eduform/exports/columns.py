@@ -97,6 +97,14 @@ def numbered(prefix: str, count: int, description: str) -> list[ExportColumn]:
     return [ExportColumn(f"{prefix}{number}", f"{description} {number}", True) for number in range(1, count + 1)]
 
 
+def profile_columns(count: int, *, prefix: str = "", of: str = "") -> list[ExportColumn]:
+    lead = f"{of}: " * bool(of)
+    return [
+        *numbered(f"{prefix}p", count, f"{lead}The probability that the full form would give profile"),
+        *numbered(f"{prefix}posterior", count, f"{lead}The mixture's own posterior for profile"),
+    ]
+
+
 def answer_columns(question: Question, *, labels: bool) -> list[ExportColumn]:
     kind = question.kind
     meanings: dict[object, str] = {

@@ -29,6 +29,7 @@ from ..reports.absences import explain_withholding
 from .building import read_download, start_download
 from .formats import CONTENT_TYPES, check_writable, is_slow_to_write, write_table
 from .joined import JOINED
+from .paper.writing import REPORT, ReportChoices
 from .sources import Export
 from .tables import OF_MODELS, TABLES
 
@@ -88,6 +89,12 @@ def _group_of(download: Download, subject: Subject) -> Group | None:
     return replace(groups, chosen=chosen).only
 
 
+def _title(download: Download) -> str:
+    if download.table == REPORT:
+        return _("Report for a paper, of model %(id)d") % {"id": ReportChoices.read(download.choices).model}
+    return str(TITLES[download.table])
+
+
 def _name_file(subject: Subject, group: Group | None, ending: str) -> dict[str, str]:
     """The group comes after the subject's name has been cut short."""
     of_group = f"-{slugify(group.name, allow_unicode=True)[:40] or group.pk}" if group else ""
@@ -119,7 +126,7 @@ def list_downloads(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"subject": subject, "kind": kind, "tables": offered, "formats": CONTENT_TYPES}
     context["has_names"] = subject.named if isinstance(subject, Round) else isinstance(subject, Questionnaire)
     asked_for = _own_downloads(request, kind, subject)
-    context["downloads"] = [(each, TITLES[each.table], _group_of(each, subject)) for each in asked_for]
+    context["downloads"] = [(each, _title(each), _group_of(each, subject)) for each in asked_for]
     if isinstance(subject, Round):
         template = "reports/withheld.html" if (reason := explain_withholding(subject)) else "exports/round.html"
         return render_round(request, subject, template, withheld=reason, **context)
@@ -171,7 +178,8 @@ def show_download(request: HttpRequest, kind: str, pk: int, number: int) -> Http
         return HttpResponseClientRefresh()
     if download is None:
         return _say_gone(request, kind, subject)
-    context: dict[str, Any] = {"download": download, "subject": subject, "title": TITLES[download.table]}
+    context: dict[str, Any] = {"download": download, "subject": subject, "title": _title(download)}
+    context["model_id"] = ReportChoices.read(download.choices).model if download.table == REPORT else None
     context |= {"group": _group_of(download, subject), "query": _filter_of(subject).query}
     return render(request, "exports/building.html", context | {"questionnaire": download.questionnaire})
 
@@ -186,7 +194,8 @@ def fetch_download(request: HttpRequest, kind: str, pk: int, number: int) -> Htt
     if not download.is_done:
         return redirect(download)
     headers = _name_file(subject, _group_of(download, subject), str(download)) | {"Content-Length": str(download.size)}
-    return StreamingHttpResponse(read_download(download), content_type=CONTENT_TYPES[download.suffix], headers=headers)
+    content_type = "text/html; charset=utf-8" if download.table == REPORT else CONTENT_TYPES[download.suffix]
+    return StreamingHttpResponse(read_download(download), content_type=content_type, headers=headers)
 
 
 def _say_gone(request: HttpRequest, kind: str, subject: Subject) -> HttpResponse:

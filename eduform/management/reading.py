@@ -137,16 +137,16 @@ def _corrections(table: Table, options: dict[str, Any]) -> Corrections:
     def correct(numbers: Iterable[int], **said: Any) -> None:
         columns.update({number: replace(columns.get(number, UNCORRECTED), **said) for number in numbers})
 
-    if only := {number for name in options["only"] for number in _find_columns(table, name)}:
+    if only := {number for name in options["only"] for number in find_columns(table, name)}:
         only |= set() if options["weight"] else _find_weights(table)
         correct((column.number for column in table.columns if column.number not in only), role=ColumnRole.IGNORE)
     if options["no_weights"]:
         correct(_find_weights(table), role=ColumnRole.IGNORE)
     for option, (said, _purpose) in COLUMN_OPTIONS.items():
         for name in options[option]:
-            correct(_find_columns(table, name), **said)
+            correct(find_columns(table, name), **said)
     if options["weight"]:
-        if len(numbers := _find_columns(table, options["weight"])) > 1:
+        if len(numbers := find_columns(table, options["weight"])) > 1:
             raise InputError(f"--weight takes one column, and “{options['weight']}” is {len(numbers)}.")
         correct(numbers, role=ColumnRole.WEIGHT)
     for numbers, code in _pairs(table, options["map"]):
@@ -171,7 +171,7 @@ def _find_weights(table: Table) -> set[int]:
 
 
 def _pairs(table: Table, texts: Sequence[str]) -> list[tuple[range, str]]:
-    return [(_find_columns(table, name), said) for name, _equals, said in (text.rpartition("=") for text in texts)]
+    return [(find_columns(table, name), said) for name, _equals, said in (text.rpartition("=") for text in texts)]
 
 
 def _read_as_missing(table: Table, number: int, correction: ColumnCorrection, missing: Sequence[str]) -> Sequence[str]:
@@ -181,13 +181,13 @@ def _read_as_missing(table: Table, number: int, correction: ColumnCorrection, mi
     return next(each.read_as_missing for each in reading.columns if each.column.number == number)
 
 
-def _find_columns(table: Table, name: str) -> range:
+def find_columns(table: Table, name: str) -> range:
     for column in table.columns:
         if name and fold(name) in map(fold, column.aliases):
             return range(column.number, column.number + 1)
     if name.isdecimal() and 1 <= int(name) <= table.columns[-1].number:
         return range(int(name), int(name) + 1)
     first, colon, last = name.partition(":")
-    if colon and (found := range(_find_columns(table, first).start, _find_columns(table, last).stop)):
+    if colon and (found := range(find_columns(table, first).start, find_columns(table, last).stop)):
         return found
     raise InputError(f"The file has no column “{name}”.")

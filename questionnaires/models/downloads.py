@@ -37,7 +37,7 @@ class DownloadQuerySet(JobQuerySet["Download"]):
 
 
 class Download(Job):
-    """A table too large to be built while the teacher waits. It is a copy of answers, so it is not kept long."""
+    """A table or a report too slow to build while the teacher waits. It comes from answers, so is not kept long."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="downloads")
     questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="downloads")
@@ -49,6 +49,7 @@ class Download(Job):
     pseudonyms = models.BooleanField(default=False)
     chosen_group = models.PositiveBigIntegerField(default=0)  # its id, or 0 for all
     scope = models.CharField(max_length=32, blank=True)  # the digest of the owner's, when they asked
+    choices = models.TextField(blank=True)  # of a report, as JSON
     size = models.PositiveBigIntegerField(default=0)
 
     objects = DownloadQuerySet.as_manager()
@@ -66,6 +67,7 @@ class Download(Job):
                     "pseudonyms",
                     "chosen_group",
                     "scope",
+                    "choices",
                 ],
                 name="one_download_of_a_table",
             )

@@ -104,6 +104,8 @@ RULES = [
     ("delete_questionnaire", "post", ["questionnaire"], OWNER),
     ("edit_advice", "post", ["questionnaire"], EDITORS),
     ("download_plot", "get", ["model"], READERS_OF_ALL),
+    ("show_elbow", "get", ["model"], READERS_OF_ALL),
+    *(("ask_for_report", method, ["model"], READERS_OF_ALL) for method in ("get", "post")),
     ("choose_candidate", "post", ["model"], EDITORS),
     ("change_round", "post", ["round"], EDITORS),
     ("release_answers", "post", ["round"], EDITORS),

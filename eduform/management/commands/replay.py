@@ -1,4 +1,3 @@
-import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -6,13 +5,12 @@ from typing import Any
 from eduform.exports.replays import REPLAYS, ReplayedMixture
 from profiles.engine.core.weights import Weighting
 from profiles.families.mixture import MixtureModel
-from profiles.families.protocol import Model
-from profiles.families.registry import read_model
 from profiles.families.weighting import describe_weighting
 from questionnaires.errors import InputError
 from questionnaires.schema.definition import group_by_subscale
 
-from ..base import bounded, check_outputs, read_bytes, write_rows
+from ..base import bounded, check_outputs, write_rows
+from ..model_files import open_model
 from ..reading import FileCommand
 
 LONGEST_CHUNK = {"1": 1, "1-2": 2, "1-3": 3, "1-4": 4}
@@ -38,7 +36,7 @@ class Command(FileCommand):
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"], options["predictions"], options["scores"]], [options["model"], options["file"]])
-        model = _read_model(options["model"])
+        model = open_model(options["model"])
         if options["scores"] and not (isinstance(model, MixtureModel) and group_by_subscale(model.questions)):
             raise InputError("--scores needs a model with subscales. Give them to `fit` with --questions.")
         if isinstance(model, MixtureModel):
@@ -83,12 +81,3 @@ class Command(FileCommand):
             lines.append("Only the subscales' means are weighted. Their intervals are for the population.")
             lines += describe_weighting(Weighting(**result["weighting"]))
         return "\n".join(lines)
-
-
-def _read_model(path: Path) -> Model[Any]:
-    content = read_bytes(path)
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not a model file: it is not valid JSON.") from error
-    return read_model(data)
