@@ -8,14 +8,16 @@ from eduform.analysis.variables import Variable
 from questionnaires.errors import InputError
 from questionnaires.reading.columns.reader import Reading
 from questionnaires.reading.columns.readings import ColumnReading, listed
-from questionnaires.reading.columns.typed import read_numbers, spell_numbers
+from questionnaires.reading.columns.typed import MISSING_NUMBERS, read_numbers, spell_numbers
 from questionnaires.reading.tables import Table
 from questionnaires.reading.values import as_number, tidy, value_key
 from questionnaires.schema.definition import Question
 from questionnaires.schema.kinds import CHOICE, NUMBER
-from questionnaires.schema.kinds.distribution import as_values
+from questionnaires.schema.kinds.distribution import are_far_out, column_values
 
 from .reading import find_columns
+
+MISSING_CODES, FEW_VALUES = MISSING_NUMBERS | {-9, -1, 99}, 12
 
 
 def find_named(reading: Reading, names: Sequence[str]) -> list[ColumnReading]:
@@ -37,11 +39,10 @@ def read_variable(reading: Reading, own: ColumnReading) -> Variable:
     is_labelled = set(keys) - {""} <= labels.keys()
     if not any(keys):
         raise InputError(f"“{name}” holds no values.")
-    if own.correction.kind == NUMBER.name or not (own.correction.kind == CHOICE.name or is_labelled):
-        if _holds_numbers(reading.table, own, keys, name):
-            column = read_numbers(reading.table, own, Question(code="x", text=name, kind=NUMBER))
-            values = np.append(as_values(column.answers), np.nan)[np.maximum(column.cells, -1)]
-            return Variable(name, values[reading.kept])
+    is_categorical = own.correction.kind == CHOICE.name or (is_labelled and own.correction.kind != NUMBER.name)
+    if not is_categorical and _holds_numbers(reading.table, own, keys, name):
+        column = read_numbers(reading.table, own, Question(code="x", text=name, kind=NUMBER))
+        return Variable(name, column_values(column)[reading.kept])
     spelt = {key: tidy(value) for key, value in zip(keys[::-1], own.column.values[::-1], strict=True) if key}
     ordered = _order(list(spelt), labels, reading.corrections.orders)
     places = {key: float(place) for place, key in enumerate(ordered)}
@@ -50,12 +51,20 @@ def read_variable(reading: Reading, own: ColumnReading) -> Variable:
 
 
 def describe_variable(reading: Reading, own: ColumnReading, variable: Variable) -> str:
-    kind = f"the categories {listed(variable.categories, 8)}" if variable.categories else "a number"
-    if not variable.categories and len(np.unique(variable.values[variable.known])) in range(3, 13):
-        kind += " (--unordered reads it as categories)"
+    kind = f"the categories {listed(variable.categories, 8)}" if variable.categories else _describe_numbers(variable)
     cells = np.unique(own.column.cells[reading.kept][~variable.known])
     unknown = sorted({own.column.values[cell].strip() for cell in cells.tolist()} - {""})
     return f"“{variable.name}” is read as {kind}." + (f" No value: {listed(unknown, 8)}." if unknown else "")
+
+
+def _describe_numbers(variable: Variable) -> str:
+    values = variable.values[variable.known]
+    if not len(values):
+        return "a number"
+    text = f"a number from {values.min():g} to {values.max():g}"
+    if suspects := sorted(MISSING_CODES.intersection(values[are_far_out(values)].tolist())):
+        return f"{text}. If {suspects[0]:g} means no answer, give --missing={suspects[0]:g}"
+    return f"{text} (--unordered reads it as categories)" if 2 < len(np.unique(values)) <= FEW_VALUES else text
 
 
 def _holds_numbers(table: Table, own: ColumnReading, keys: Sequence[str], name: str) -> bool:

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from profiles.engine.core.arrays import Floats
 from profiles.training import Training
-from questionnaires.filters import plain_text
+from questionnaires.filters import plain_text, plain_wording
 from questionnaires.schema.anonymising import SMALLEST_GROUP, safe_groups
 from questionnaires.schema.definition import Definition, Question
 from questionnaires.schema.kinds import NUMBER
-from questionnaires.schema.kinds.distribution import as_values
+from questionnaires.schema.kinds.distribution import column_values
 from questionnaires.schema.responses import Responses
 
 from ...analysis.variables import Variable
@@ -46,7 +46,7 @@ def offer_outcomes(definition: Definition) -> dict[str, OfferedVariable]:
 
 
 def _offer(question: Question) -> OfferedVariable:
-    return OfferedVariable(f"{plain_text(question.wording, question)} ({question.code})", (question,))
+    return OfferedVariable(f"{plain_wording(question)} ({question.code})", (question,))
 
 
 def collect_variable(offered: OfferedVariable, training: Training, counted: np.ndarray) -> Variable:
@@ -72,14 +72,13 @@ def _read(offered: OfferedVariable, source: Responses) -> Floats:
         return np.where(positions >= 0, positions, np.nan)
     if (column := source.texts.get(question.code)) is None:
         return np.full(len(source.answers), np.nan)
-    return np.append(as_values(column.answers), np.nan)[np.maximum(column.cells, -1)]
+    return column_values(column)
 
 
 def _without_few(offered: OfferedVariable, values: Floats) -> Floats:
-    """A release makes groups of five, but not all five need have answered this part. What it withholds from the
-    rows would be marked as skipped."""
+    """A release makes groups of five, but not all five need have answered this part."""
     known = values[~np.isnan(values)]
-    if len(known) < SMALLEST_GROUP or not all(question.stays_in_row for question in offered.questions):
+    if len(known) < SMALLEST_GROUP:
         return np.full(len(values), np.nan)
     return (
         np.where(np.isin(values, list(safe_groups(known.tolist()))), values, np.nan) if offered.categories else values

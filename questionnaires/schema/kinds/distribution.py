@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ..texts import TextColumn
 from ..typed_numbers import value_of
 
 MOST_BARS = 8
@@ -37,6 +38,11 @@ class Distribution:
 
 def as_values(answers: Iterable[str]) -> Values:
     return np.array([float(value_of(answer)) if "/" in answer else float(answer) for answer in answers])
+
+
+def column_values(column: TextColumn) -> Values:
+    """NaN where a row has no answer."""
+    return np.append(as_values(column.answers), np.nan)[np.maximum(column.cells, -1)]
 
 
 def describe_values(values: Values, weights: Values | None = None) -> Distribution:
