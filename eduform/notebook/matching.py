@@ -14,10 +14,9 @@ from questionnaires.schema.definition import Question, fold
 from questionnaires.schema.responses import Responses
 
 from ..analysis.profiles import name_questions
-from .cells import FrameColumn, is_labelled, spell_label, split_columns, to_frame
+from .cells import FrameColumn, has_names, spell_label, split_columns, to_frame
 from .descriptions import FrameDescription, list_levels
 from .extras import Frame
-from .rows import with_row_facts
 from .telling import MOST_LISTED, warn_of_columns
 
 
@@ -35,13 +34,10 @@ class FrameLayout:
         return cls(name_questions(questions), range(len(questions)), len(questions))
 
 
-def match_responses(
-    data: Frame, questions: tuple[Question, ...], layout: FrameLayout, sample_weight: Frame = None
-) -> Responses:
+def match_responses(data: Frame, questions: tuple[Question, ...], layout: FrameLayout) -> Responses:
     frame = to_frame(data)
     columns, description = split_columns(frame), FrameDescription.of(frame)
-    has_names = is_labelled(data) or list(frame.columns) != list(range(len(columns)))
-    if layout.labels is not None and has_names:
+    if layout.labels is not None and has_names(data):
         columns = _find_by_name(columns, questions, layout.labels, description)
     elif len(columns) == layout.width:
         columns = [columns[place] for place in layout.places]
@@ -49,7 +45,7 @@ def match_responses(
         raise InputError(f"The data have {len(columns)} columns; without names, the model needs {layout.width}.")
     positions = _match_options(columns, questions)
     answers = np.column_stack([column.encode(own) for column, own in zip(columns, positions, strict=True)])
-    return with_row_facts(Responses(questions, answers), data, sample_weight)
+    return Responses(questions, answers)
 
 
 def _find_by_name(
@@ -57,7 +53,9 @@ def _find_by_name(
 ) -> list[FrameColumn]:
     """The surest likeness first. Columns of one name are taken in their order."""
     names = list(map(spell_label, labels))
-    wordings = {each: known.questions[each.name].wording if each.name in known.questions else each.name for each in columns}
+    wordings = {
+        each: known.questions[each.name].wording if each.name in known.questions else each.name for each in columns
+    }
     likenesses: list[tuple[Callable[[int], object], Callable[[FrameColumn], object]]] = [
         (lambda j: (names[j], questions[j].wording), lambda column: (column.name, wordings[column])),
         (lambda j: questions[j].wording, lambda column: wordings[column]),
@@ -101,11 +99,17 @@ def _match_options(columns: Sequence[FrameColumn], questions: Sequence[Question]
     positions = [[named.get(key, NO_ANSWER) for key in column.keys] for column, named in zip(columns, own, strict=True)]
     foreign = [j for j in range(len(columns)) if not is_alike or (not are_known[j] and max(positions[j]) < 0)]
     doubts = []
-    for j, match in zip(foreign, match_values([(columns[j].reading.seen, questions[j]) for j in foreign], ()), strict=True):
+    for j, match in zip(
+        foreign, match_values([(columns[j].reading.seen, questions[j]) for j in foreign], ()), strict=True
+    ):
         pairs = zip(columns[j].reading.keys, positions[j], strict=True)
         positions[j] = [match.positions.get(key, NO_ANSWER) if key else position for key, position in pairs]
         doubts += [(columns[j].name, match.doubt)] if match.doubt else []
-    unread = {column.name: values for column, own in zip(columns, positions, strict=True) if (values := column.list_unread(own))}
+    unread = {
+        column.name: values
+        for column, own in zip(columns, positions, strict=True)
+        if (values := column.list_unread(own))
+    }
     if unread and max(map(max, positions)) < 0:
         name, values = next(iter(unread.items()))
         raise InputError(f"No value is one of the model’s options: “{name}” holds {listed(values, MOST_LISTED)}.")

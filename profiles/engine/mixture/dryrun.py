@@ -45,6 +45,9 @@ class DryRun:
     surprise_deviation: float
     stop_table: Sequence[Sequence[float]] = ()  # as `tabulate_stops` gives it; older models have none
 
+    def __repr__(self) -> str:
+        return f"DryRun(rows={self.rows}, asked={self.asked:.1f}, agreement={self.agreement:.3f})"
+
     @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.told_agreement, max(1, self.rows * (1 - self.capped)))
