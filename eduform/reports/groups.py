@@ -91,15 +91,20 @@ def list_groupings(definition: Definition) -> dict[str, Grouping]:
 
 def split_respondents(respondents: Respondents, grouping: Grouping, *, named: bool) -> tuple[list[Side], bool]:
     """The sides, and whether any was held back for being too small."""
+    groups, names = divide_respondents(respondents, grouping)
+    present = set(groups.tolist())
+    shown = (present if named else safe_groups(groups.tolist())) - {WITHHELD}
+    sides = [Side(name, respondents.taking(groups == group)) for group, name in names.items() if group in shown]
+    return sides, shown != present
+
+
+def divide_respondents(respondents: Respondents, grouping: Grouping) -> tuple[Ints, dict[int, str]]:
+    """Each row's group, and the names of all groups but that of the withheld."""
     column = answers_to(grouping.question, respondents.given)
     groups, labels = _divide(grouping, column)
     states = np.where(np.isin(column.cells, (WITHHELD, ROUTED_OUT)), column.cells, NO_ANSWER)
-    groups = np.where(column.cells >= 0, groups, states)
-    present = set(groups.tolist())
-    shown = (present if named else safe_groups(groups.tolist())) - {WITHHELD}
     names = {**dict(enumerate(labels)), NO_ANSWER: _("No answer"), ROUTED_OUT: _("Routed out")}
-    sides = [Side(name, respondents.taking(groups == group)) for group, name in names.items() if group in shown]
-    return sides, shown != present
+    return np.where(column.cells >= 0, groups, states), names
 
 
 def _divide(grouping: Grouping, column: TextColumn) -> tuple[Ints, list[str]]:

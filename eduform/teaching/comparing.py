@@ -50,7 +50,7 @@ class Section:
 
 @results_view
 def compare_groups(request: HttpRequest, source: Round | Sample) -> HttpResponse:
-    ways, backgrounds = _list_ways(source), list_groupings(source.definition)
+    ways, backgrounds = list_ways(source), list_groupings(source.definition)
     rounds, samples = _list_rounds(source), _list_samples(source)
     chosen, pages = request.GET.get("by", next(iter(ways), "")), page_parts(request, source.definition)
     offers = {"ways": ways, "backgrounds": backgrounds, "rounds": rounds, "samples": samples, "chosen": chosen}
@@ -70,7 +70,7 @@ def compare_groups(request: HttpRequest, source: Round | Sample) -> HttpResponse
     )
 
 
-def _list_ways(source: Round | Sample) -> dict[str, str]:
+def list_ways(source: Round | Sample) -> dict[str, str]:
     if isinstance(source, Sample):
         return {}
     ways, groups = {}, source.group_filter

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import change, comparing, group_links, home, marks, person, questionnaires, rounds, students
+from . import change, comparing, group_links, home, marks, members, person, questionnaires, rounds, students
 
 OF_SAMPLE = {"of_sample": True}
 
@@ -23,6 +23,7 @@ urlpatterns = [
     path("rounds/<int:pk>/wording/", rounds.show_wording, name="show_wording"),
     path("rounds/<int:pk>/savings/", rounds.show_savings, name="show_savings"),
     path("rounds/<int:pk>/compare/", comparing.compare_groups, name="compare_groups"),
+    path("rounds/<int:pk>/members/", members.show_members, name="show_members"),
     path("rounds/<int:pk>/groups/links.csv", group_links.download_group_links, name="download_group_links"),
     path("rounds/<int:pk>/marks/", marks.show_marks, name="show_marks"),
     path("rounds/<int:pk>/students/", students.list_students, name="list_students"),
@@ -36,4 +37,5 @@ urlpatterns = [
         name="list_sample_answers",
     ),
     path("samples/<int:pk>/compare/", comparing.compare_groups, OF_SAMPLE, name="compare_sample"),
+    path("samples/<int:pk>/members/", members.show_members, OF_SAMPLE, name="show_sample_members"),
 ]

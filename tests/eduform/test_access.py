@@ -138,6 +138,8 @@ RULES = [
     ("list_sample_answers", "get", ["written sample", "free text"], READERS_OF_ALL),
     *((name, "get", ["sample"], READERS_OF_ALL) for name in ("show_sample", "show_sample_subscales", "compare_sample")),
     ("compare_groups", "get", ["round"], READERS),
+    ("show_members", "get", ["round"], READERS),
+    ("show_sample_members", "get", ["sample"], READERS_OF_ALL),
     ("show_change", "get", ["questionnaire"], READERS),
     ("download_joined", "get", ["questionnaire", "csv"], READERS),
     *((name, "get", ["named participant"], READERS) for name in ("show_participant", "export_participant")),

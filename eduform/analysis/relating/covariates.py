@@ -16,7 +16,7 @@ from ..exhibits import Analysis, Diagram, Exhibit, Quantity, Series, Value
 from ..solution import Solution
 from ..variables import Variable, take_variables
 from .assigning import NO_CAUSE, adjust, plain, quote_names, spell_p, take_second_step
-from .design import Design, Term, build_design
+from .design import Covariate, Design, build_design
 
 STEPS = 7
 MOST_FINDINGS = 5
@@ -61,7 +61,7 @@ SHARES = [
 class TermShares:
     """Each (steps, K)."""
 
-    term: Term
+    term: Covariate
     steps: Sequence[str]
     values: Floats
     low: Floats
@@ -103,7 +103,7 @@ def relate_covariates(
     )
 
 
-def _share_out(term: Term, fit: Regression, naive: Regression) -> TermShares:
+def _share_out(term: Covariate, fit: Regression, naive: Regression) -> TermShares:
     variable = term.variable
     if variable.categories:
         shares = share_by_category(fit, term.columns, variable.values)
@@ -206,9 +206,10 @@ def _find(shares: Sequence[TermShares], ps: dict[str, float], names: list[str]) 
         each = by_name[name]
         profile = int(np.ptp(each.values, axis=0).argmax())
         own = each.values[:, profile]
+        lowest, highest = each.steps[own.argmin()], each.steps[own.argmax()]
         findings.append(
             f"The profiles differ by “{name}” ({spell_p(ps[name])}{adjusted}). The share of “{names[profile]}” varies "
-            f"most: from {own.min():.0%} at {each.steps[own.argmin()]} to {own.max():.0%} at {each.steps[own.argmax()]}."
+            f"most: from {own.min():.0%} at “{lowest}” to {own.max():.0%} at “{highest}”."
         )
     if more := clear[MOST_FINDINGS:]:
         findings.append(f"They also differ by {quote_names(more)}.")

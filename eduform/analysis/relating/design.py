@@ -18,7 +18,7 @@ LEAST_NEW = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class Covariate:
     variable: Variable
     columns: Ints
     # A number's column is standardised.
@@ -29,7 +29,7 @@ class Term:
 @dataclass(frozen=True, eq=False)
 class Design:
     matrix: Floats  # (N, Q), with NaN in the rows that are left out
-    terms: list[Term]
+    terms: list[Covariate]
     complete: Mask
     warnings: list[str]
 
@@ -72,11 +72,11 @@ def _check_size(variables: Sequence[Variable], rows: int, profiles: int) -> None
         )
 
 
-def _encode(variable: Variable, first: int) -> tuple[Term, Floats]:
+def _encode(variable: Variable, first: int) -> tuple[Covariate, Floats]:
     if count := len(variable.categories):
-        return Term(variable, first + np.arange(count - 1)), encode_categories(variable.values, count)
+        return Covariate(variable, first + np.arange(count - 1)), encode_categories(variable.values, count)
     centre, scale = float(np.nanmean(variable.values)), float(np.nanstd(variable.values))
-    return Term(variable, np.array([first]), centre, scale), ((variable.values - centre) / scale)[:, None]
+    return Covariate(variable, np.array([first]), centre, scale), ((variable.values - centre) / scale)[:, None]
 
 
 def _has_full_rank(matrix: Floats) -> bool:

@@ -33,7 +33,7 @@ from tests.student import Student, download
 KNOWN = ("status", "origin", "seconds", "year", "a__model", "a__afterwards", "a__told_profile_name", "a__seconds")
 QUESTIONS = factories.part("a").questions
 PAGES = ["", "report/", "check/", "subscales/", "wording/", "savings/", "compare/?by=year", "answers/why/"]
-PAGES += ["comments/a1/", "students/", *(f"{table}.csv" for table in TABLES)]
+PAGES += ["comments/a1/", "students/", "members/?by=year", *(f"{table}.csv" for table in TABLES)]
 # These follow every event, and hold no answers: the round's link and state, its counts, messages and forms' tokens.
 LIVE = [
     r'<section class="card">\s*<div class="invite">.*?</section>',

@@ -88,7 +88,7 @@ def assign(
         forms[rows] = form
     labels = np.eye(mixture.profiles)[assigned] * (forms == 0)[:, None]
     has_enough = not short or labels.sum(axis=0).min() >= MODEL_WEIGHT
-    is_own = has_enough and is_fitted_to(fitted, answers, weights)
+    is_own = has_enough and not is_given and is_fitted_to(fitted, answers, weights)
     rng = np.random.default_rng(seed)
 
     if is_own:
@@ -100,7 +100,7 @@ def assign(
     influence = np.zeros((len(answers), *tables.shape))
     influence[:, 0] = _move_table(counts, moves)
     outside = [_place(table.doubt, form, len(tables)) for form, (_rows, table) in enumerate(short, 1)]
-    if is_own and not is_given:
+    if is_own:
         influence += _carry(counts, trace_refit(mixture, fitted.prior, answers, weights, labels), tables)
     elif not is_given:
         outside.append(_doubt_of_model(fitted, tables, rng))

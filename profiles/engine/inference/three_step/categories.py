@@ -33,12 +33,12 @@ class CategoryShares:
     def intervals(self, rate: float = LEVEL) -> tuple[Floats, Floats]:
         return share_interval(self.values, self.variances, self.counts, rate)
 
-    def clear_gaps(self) -> list[Gap]:
+    def clear_gaps(self, rate: float = LEVEL) -> list[Gap]:
         """For each profile, the surest pair of categories if it is more than chance. The intervals are Newcombe's,
         and hold all together by Bonferroni's bound. Of two profiles, the second says nothing more."""
         categories, profiles = self.values.shape
         tested = 1 if profiles == 2 else profiles
-        low, high = self.intervals(LEVEL / (tested * categories * (categories - 1) / 2))
+        low, high = self.intervals(rate / (tested * categories * (categories - 1) / 2))
         gaps = []
         for profile in range(tested):
             shares = self.values[:, profile]
