@@ -3,10 +3,11 @@
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
 
-from .exhibits import Analysis, Exhibit
+from .exhibits import Analysis, Exhibit, Quantity
 
-MOST_ROWS, WIDTH, WIDEST_CELL = 12, 110, 44
+MOST_ROWS, WIDTH, NARROWEST, WIDEST_CELL = 15, 120, 10, 44
 GAP = "  "
 
 
@@ -17,14 +18,15 @@ def print_analysis(analysis: Analysis, *, most_rows: int | None = MOST_ROWS) -> 
 
 
 def print_exhibit(exhibit: Exhibit, *, most_rows: int | None = MOST_ROWS) -> str:
-    """A table that is too wide goes on below, with its first column again."""
+    """A table that is too wide has its headings wrapped. Then it goes on below, with its rows' names again."""
     shown, left_out = shorten(exhibit, most_rows)
-    headings = [column.heading for column in exhibit.columns]
-    columns = [
-        _align([_cut(cell) for cell in cells], is_text=not quantity.form)
-        for quantity, cells in zip(exhibit.columns, zip(headings, *shown, strict=True), strict=True)
-    ]
-    blocks = ["\n".join(GAP.join(row).rstrip() for row in zip(*block, strict=True)) for block in _fold(columns)]
+    cells = [[_cut(row[place]) for row in shown] for place in range(len(exhibit.columns))]
+    columns = _lay_out(exhibit.columns, cells, wraps=False)
+    if _measure(columns) > WIDTH:
+        columns = _lay_out(exhibit.columns, cells, wraps=True)
+    naming = max(1, len(list(takewhile(lambda column: not column.form, exhibit.columns[:2]))))
+    lines = [[GAP.join(row).rstrip() for row in zip(*block, strict=True)] for block in _fold(columns, naming)]
+    blocks = ["\n".join(filter(None, block)) for block in lines]
     more = f"… and {left_out:,} more rows" if left_out else ""
     return "\n".join(filter(None, [_plain(exhibit.title), "\n\n".join(blocks), more, _wrap(exhibit.note)]))
 
@@ -36,11 +38,30 @@ def shorten(exhibit: Exhibit, most_rows: int | None) -> tuple[list[list[str]], i
     return Exhibit(exhibit.name, exhibit.title, exhibit.columns, exhibit.rows[:kept]).spelt, count - kept
 
 
-def _fold(columns: Sequence[list[str]]) -> list[list[list[str]]]:
-    blocks = [list(columns[:1])]
-    for column in columns[1:]:
-        if len(blocks[-1]) > 1 and _width(GAP.join(each[0] for each in [*blocks[-1], column])) > WIDTH:
-            blocks.append([columns[0]])
+def _lay_out(quantities: Sequence[Quantity], cells: Sequence[list[str]], *, wraps: bool) -> list[list[str]]:
+    headings = [[_cut(quantity.heading)] for quantity in quantities]
+    if wraps:
+        widths = [max([NARROWEST, *map(_width, column)]) for column in cells]
+        headings = [
+            textwrap.wrap(heading, width, break_long_words=False)
+            for (heading,), width in zip(headings, widths, strict=True)
+        ]
+    height = max(map(len, headings))
+    return [
+        _align([*[""] * (height - len(heading)), *heading, *column], is_text=not quantity.form)
+        for quantity, heading, column in zip(quantities, headings, cells, strict=True)
+    ]
+
+
+def _measure(columns: Sequence[list[str]]) -> int:
+    return _width(GAP.join(column[0] for column in columns))
+
+
+def _fold(columns: Sequence[list[str]], naming: int) -> list[list[list[str]]]:
+    blocks = [list(columns[:naming])]
+    for column in columns[naming:]:
+        if len(blocks[-1]) > naming and _measure([*blocks[-1], column]) > WIDTH:
+            blocks.append(list(columns[:naming]))
         blocks[-1].append(column)
     return blocks
 

@@ -1,6 +1,6 @@
 """A method for each question that a paper asks of a model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from os import PathLike
 
 from profiles.engine.core.arrays import Progress
@@ -74,7 +74,7 @@ class Analysing:
     ) -> NotebookResult:
         """Bivariate residuals: the pairs of questions that go together more than the profiles explain."""
         solution, seed = self._fitted.solve(frame, sample_weight), self._seed(seed)
-        return _run("Checking", lambda told: check_dependence(solution, seed=seed, progress=told))
+        return _run("Checking", lambda told: check_dependence(solution, seed=seed, progress=told), unprinted={"pairs"})
 
     def estimate_errors(self, frame: Frame = None, *, sample_weight: Frame = None) -> NotebookResult:
         """Standard errors of the shares and the probabilities. A loaded model needs the `frame` it was fitted to."""
@@ -156,6 +156,6 @@ def _solve_other(other: object, frame: Frame, sample_weight: Frame) -> Solution:
     return other._fitted.solve(frame, sample_weight)
 
 
-def _run(doing: str, analyse: Callable[[Progress], Analysis]) -> NotebookResult:
+def _run(doing: str, analyse: Callable[[Progress], Analysis], unprinted: Collection[str] = ()) -> NotebookResult:
     with working(doing) as progress:
-        return NotebookResult(analyse(progress))
+        return NotebookResult(analyse(progress), unprinted)

@@ -46,10 +46,10 @@ def build_responses(columns: Sequence[FrameColumn], description: FrameDescriptio
     if len(columns) > MOST_QUESTIONS:
         raise InputError(f"The data have {len(columns):,} columns; the limit is {MOST_QUESTIONS} questions.")
     codings = _code_columns(columns, description)
-    warn_of_columns((column.name, doubt) for column in columns for doubt in _list_doubts(column, codings[column]))
     used = [column for column in columns if max(codings[column].positions) >= 0]
     if not used:
         raise InputError("The data hold no answers.")
+    warn_of_columns((column.name, doubt) for column in columns for doubt in _list_doubts(column, codings[column]))
     codes = make_codes(column.name for column in used)
     questions = tuple(
         _make_question(column, code, codings[column], description.questions.get(column.name))

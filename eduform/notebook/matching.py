@@ -1,6 +1,6 @@
 """A frame's columns as answers to a model's questions."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from questionnaires.errors import InputError
 from questionnaires.reading.columns.mapping import match_values
 from questionnaires.reading.columns.readings import listed
-from questionnaires.reading.values import value_key
+from questionnaires.reading.values import as_number, value_key
 from questionnaires.schema.cells import NO_ANSWER
 from questionnaires.schema.definition import Question, fold
 from questionnaires.schema.responses import Responses
@@ -88,34 +88,34 @@ def _find_by_name(
 
 
 def _match_options(columns: Sequence[FrameColumn], questions: Sequence[Question]) -> list[list[int]]:
-    """For each column, a position for each of its values.
-
-    Where the data are mostly written as the model's were, an unknown value is an option that the fit never saw.
-    Otherwise they are coded in another way, and the file readers' matching takes over.
-    """
-    own = [{value_key(str(level)): place for place, level in enumerate(list_levels(each))} for each in questions]
-    are_known = [column.reading.seen.counts.keys() <= named.keys() for column, named in zip(columns, own, strict=True)]
-    is_alike = 2 * sum(are_known) >= len(columns)
-    positions = [[named.get(key, NO_ANSWER) for key in column.keys] for column, named in zip(columns, own, strict=True)]
-    foreign = [j for j in range(len(columns)) if not is_alike or (not are_known[j] and max(positions[j]) < 0)]
-    doubts = []
-    for j, match in zip(
-        foreign, match_values([(columns[j].reading.seen, questions[j]) for j in foreign], ()), strict=True
-    ):
+    """For each column, a position for each of its values."""
+    options = [{value_key(str(level)): place for place, level in enumerate(list_levels(each))} for each in questions]
+    positions = [[own.get(key, NO_ANSWER) for key in each.keys] for each, own in zip(columns, options, strict=True)]
+    recoded, doubts = _find_recoded(columns, options), []
+    matches = match_values([(columns[j].reading.seen, questions[j]) for j in recoded], ())
+    for j, match in zip(recoded, matches, strict=True):
         pairs = zip(columns[j].reading.keys, positions[j], strict=True)
         positions[j] = [match.positions.get(key, NO_ANSWER) if key else position for key, position in pairs]
         doubts += [(columns[j].name, match.doubt)] if match.doubt else []
-    unread = {
-        column.name: values
-        for column, own in zip(columns, positions, strict=True)
-        if (values := column.list_unread(own))
-    }
-    if unread and max(map(max, positions)) < 0:
-        name, values = next(iter(unread.items()))
-        raise InputError(f"No value is one of the model’s options: “{name}” holds {listed(values, MOST_LISTED)}.")
-    doubts += [
-        (name, f"Read as no answer, since the model has no such option: {listed(values, MOST_LISTED)}.")
-        for name, values in unread.items()
-    ]
+    for column, own in zip(columns, positions, strict=True):
+        if not (unread := column.list_unread(own)):
+            continue
+        values = listed(unread, MOST_LISTED)
+        if max(map(max, positions)) < 0:
+            raise InputError(f"No value is one of the model’s options: “{column.name}” holds {values}.")
+        doubts.append((column.name, f"Read as no answer, since the model has no such option: {values}."))
     warn_of_columns(doubts)
     return positions
+
+
+def _find_recoded(columns: Sequence[FrameColumn], options: Sequence[Collection[str]]) -> list[int]:
+    """Those that are written otherwise than the model's options, which the file readers' matching can follow. Where
+    most columns are not, an unknown value is only an option that the fit never saw, as in a held-out fold."""
+    pairs = [(set(column.reading.seen.counts), set(own)) for column, own in zip(columns, options, strict=True)]
+    if 2 * sum(seen <= own for seen, own in pairs) < len(pairs):
+        return list(range(len(pairs)))
+    return [j for j, (seen, own) in enumerate(pairs) if not seen & own and _are_numbers(seen) != _are_numbers(own)]
+
+
+def _are_numbers(keys: Collection[str]) -> bool:
+    return None not in map(as_number, keys)

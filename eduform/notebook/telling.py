@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 from profiles.engine.core.arrays import Progress
 from questionnaires.reading.columns.readings import listed
 
-QUIET_SECONDS, SECONDS_BETWEEN_REPORTS = 2, 0.5
+QUIET_SECONDS, SECONDS_BETWEEN_REPORTS = 2, 1
 MOST_LISTED = 6
 
 
