@@ -60,7 +60,7 @@ def time_calls(rows: int, questions: int, folder: Path) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", nargs="+", default=["200x20", "20000x60"], metavar="ROWSxQUESTIONS")
+    parser.add_argument("--sizes", nargs="+", default=["200x20", "10000x60"], metavar="ROWSxQUESTIONS")
     sizes = parser.parse_args().sizes
     matplotlib.use("agg")
     print_table(["Statement", "Seconds"], [[f"`{each}`", f"{time_import(each):.3f}"] for each in IMPORTS])

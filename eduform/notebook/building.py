@@ -133,8 +133,8 @@ def _as_found(column: FrameColumn, scale: Scale) -> Coding:
     seen = column.reading.seen
     keys = [key for key in scale.options if key in seen.counts]
     doubts = list(scale.doubts)
-    if scale.ordered and (unchosen := [option.label for key, option in scale.options.items() if key not in keys]):
-        doubts.append(f"Nobody chose {listed(unchosen, MOST_LISTED)}, so the question lacks that step. {DECLARING}")
+    if scale.ordered and len(keys) < len(scale.options):
+        doubts.append(f"Nobody chose some steps that the scale seems to have, so they are no options. {DECLARING}")
     if len(keys) > shapes.LONGEST_SCALE:
         doubts.append("So many different values are read as options, but may be a number or an id.")
     elif headers.is_called(column.column, headers.WEIGHT):

@@ -70,14 +70,15 @@ def replay_responses(
 ) -> ReplayResult:
     if threshold is not None and not (isinstance(threshold, Real) and 0.01 <= float(threshold) <= 1):
         raise InputError(f"`threshold` is {threshold!r}; it must be a number from 0.01 to 1.")
+    level = None if threshold is None else float(threshold)
     chunk, seed = check_whole("chunk", chunk, 1, LONGEST_CHUNK), check_whole("seed", seed, 0, LARGEST_SEED)
     if not responses.answered.any():
         raise InputError("The data hold no answers.")
     with working("Replaying") as progress:
         replayed = REPLAYS[type(model)](
-            model, responses, threshold=threshold, longest_chunk=chunk, seed=seed, progress=progress
+            model, responses, threshold=level, longest_chunk=chunk, seed=seed, progress=progress
         )
-        return ReplayResult(replayed, index, _list_cautions(model, threshold, is_own=is_own))
+        return ReplayResult(replayed, index, _list_cautions(model, level, is_own=is_own))
 
 
 def _tell(figures: dict[str, Any]) -> str:

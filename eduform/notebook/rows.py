@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from profiles.engine.core.arrays import Floats
 from questionnaires.errors import InputError
 from questionnaires.reading.scales.ordering import find_order
 from questionnaires.reading.values import as_number, tidy, value_key
@@ -19,6 +19,14 @@ from .telling import warn, warn_of_columns
 
 def find_index(data: Frame) -> Frame | None:
     return data.index if is_labelled(data) else None
+
+
+def find_reordering(index: Frame | None, wanted: Frame | None) -> np.ndarray | None:
+    """Where each of the wanted rows stands in the index, if the two have the same rows."""
+    if index is None or wanted is None or len(index) != len(wanted) or not (index.is_unique and wanted.is_unique):
+        return None
+    places = index.get_indexer(wanted)
+    return places if places.min() >= 0 else None
 
 
 def with_row_facts(responses: Responses, data: Frame, sample_weight: Frame) -> Responses:
@@ -36,7 +44,7 @@ def with_row_facts(responses: Responses, data: Frame, sample_weight: Frame) -> R
     return replace(responses, adaptive=adaptive, weights=weights)
 
 
-def read_weights(given: Frame, index: Frame | None, responses: Responses) -> Floats:
+def read_weights(given: Frame, index: Frame | None, responses: Responses) -> NDArray[np.float64]:
     if isinstance(given, str):
         raise InputError(f"`sample_weight` takes the weights themselves, as in frame[{given!r}].")
     table = _align(given, index, len(responses.answers), "`sample_weight`")
