@@ -19,7 +19,7 @@ CIRCLE, SQUARE = "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z", "m-3.5-3.5h7v7h-7z"
 SHAPES = (CIRCLE, SQUARE, "m0-5l4.5 8h-9z", "m0-5l5 5l-5 5l-5-5z", "m0 5l4.5-8h-9z")
 # In pixels. A letter's width is an estimate, since the reader's font is not known.
 FONT, LETTER, LINE, MARGIN, SAMPLE = 12, 6.7, 14, 12, 36
-UPRIGHT_WIDTH, UPRIGHT_HEIGHT, SIDEWAYS_WIDTH, TALLEST_PANEL = 480, 230, 680, 700
+NARROW, WIDE, UPRIGHT_HEIGHT, TALLEST_PANEL = 480, 680, 230, 700
 MOST_UPRIGHT_STEPS, LONGEST_LABEL, LONGEST_NAME, TICKS = 20, 42, 60, 5
 
 Point = tuple[float, float]
@@ -28,7 +28,7 @@ Point = tuple[float, float]
 def draw_panels(diagram: Diagram) -> list[str]:
     """Steps run along the bottom if their labels fit there. If not they run down the side, a page of them at a time."""
     scale, count = _Scale.of(diagram.series), len(diagram.steps)
-    room = (UPRIGHT_WIDTH - 90) / max(count, 1)
+    room = (NARROW - 90) / max(count, 1)
     if count <= MOST_UPRIGHT_STEPS and all(_width(step) + 4 <= room for step in diagram.steps):
         return [_draw_upright(diagram, scale)]
     lines = max(len(_wrap_label(step)) for step in diagram.steps)
@@ -93,9 +93,9 @@ class _Frame:
 
 
 def _draw_upright(diagram: Diagram, scale: _Scale) -> str:
-    svg, top = _begin(diagram, UPRIGHT_WIDTH)
+    svg, top = _begin(diagram, NARROW)
     left = MARGIN + 2 * LINE + max(_width(scale.spell(tick)) for tick in scale.ticks)
-    frame = _Frame(left, top, UPRIGHT_WIDTH - MARGIN - left, UPRIGHT_HEIGHT, scale, range(len(diagram.steps)), False)
+    frame = _Frame(left, top, NARROW - MARGIN - left, UPRIGHT_HEIGHT, scale, range(len(diagram.steps)), False)
     for tick in scale.ticks:
         y = frame.place(0, tick)[1]
         _line(svg, [(left, y), (left + frame.width, y)], RULE)
@@ -107,9 +107,10 @@ def _draw_upright(diagram: Diagram, scale: _Scale) -> str:
 
 
 def _draw_sideways(diagram: Diagram, scale: _Scale, steps: range, pitch: int) -> str:
-    svg, top = _begin(diagram, SIDEWAYS_WIDTH)
     left = MARGIN + 2 * LINE + max(_width(line) for step in diagram.steps for line in _wrap_label(step))
-    frame = _Frame(left, top + LINE, SIDEWAYS_WIDTH - 2 * MARGIN - left, pitch * len(steps), scale, steps, True)
+    width = NARROW if left < NARROW / 4 else WIDE
+    svg, top = _begin(diagram, width)
+    frame = _Frame(left, top + LINE, width - 2 * MARGIN - left, pitch * len(steps), scale, steps, True)
     for tick in scale.ticks:
         x = frame.place(0, tick)[0]
         _line(svg, [(x, frame.top), (x, frame.bottom)], RULE)
@@ -197,7 +198,7 @@ class _Look:
 
 
 def _label_side(svg: Element, frame: _Frame, label: str) -> None:
-    lines = wrap(one_line(label), max(12, int(frame.height / LETTER) + 4), max_lines=2, placeholder="…")
+    lines = wrap(one_line(label), max(12, int(frame.height / LETTER) + 8), max_lines=2, placeholder="…")
     for index, line in enumerate(lines):
         x, y = MARGIN + LINE * (index + 1 - len(lines) / 2), frame.top + frame.height / 2
         _text(svg, line, (x, y), "middle").set("transform", f"rotate(-90 {x:.1f} {y:.1f})")

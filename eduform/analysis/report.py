@@ -63,7 +63,8 @@ def find_version() -> str:
 
 def list_methods(solution: Solution, analyses: Sequence[Analysis], provenance: Provenance) -> list[str]:
     """The model's paragraph, and the analyses'."""
-    is_own, rows = is_own_sample(solution), count_of(len(solution.answers), "respondent")
+    is_own = not len(solution.answers) or is_own_sample(solution)
+    rows = count_of(len(solution.answers), "respondent")
     origins = provenance.origins or RowOrigins(adaptive=int(solution.adaptive.sum()))
     of_model = methods_paragraph(solution.fitted, origins if is_own else None)
     of_analyses = [
@@ -77,7 +78,7 @@ def list_methods(solution: Solution, analyses: Sequence[Analysis], provenance: P
 
 def list_cautions(solution: Solution, provenance: Provenance) -> list[str]:
     cautions = ["These respondents were simulated. Nothing here is about real people."] if provenance.simulated else []
-    if solution.fitted.candidates and not is_own_sample(solution):
+    if solution.fitted.candidates and len(solution.answers) and not is_own_sample(solution):
         cautions.append(
             "These are not the responses that the model was fitted to, or not with the same weights: it had "
             f"{count_of(solution.fitted.rows, 'respondent')}, and these {len(solution.answers):,} give another "
@@ -122,7 +123,12 @@ class _Numbers:
 
 
 def _write_analysis(analysis: Analysis, numbers: _Numbers) -> str:
-    pieces = [*map(_paragraph, analysis.findings), *(numbers.place(table) for table in analysis.tables if table.rows)]
+    pieces, shown = list(map(_paragraph, analysis.findings)), []
+    for table in analysis.tables:
+        # With few questions, a table of the worst cases can be the table of all.
+        if table.rows and (content := (list(table.columns), table.spelt)) not in shown:
+            shown.append(content)
+            pieces.append(numbers.place(table))
     for diagram in analysis.figures:
         numbers.figures += 1
         pieces.append(write_figure(diagram, numbers.figures))

@@ -1,15 +1,19 @@
 """A report's tables and figures as HTML."""
 
 import html
+import re
 from base64 import b64encode
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from .drawing import draw_panels, one_line
 from .exhibits import Diagram, Exhibit
 
 # What an upright page holds, in rows and in characters; a cell of text wraps beyond the last.
-LONG_TABLE, PAGE_WIDTH, WRAPPED_WIDTH = 45, 124, 22
+LONG_TABLE, PAGE_WIDTH, WRAPPED_WIDTH = 45, 132, 22
+# A longer table is folded away, and so is printed only if the reader opens it.
+LONGEST_SHOWN = 400
+P_VALUE = re.compile(r"(\w+_)?p(_\w+)?")
 
 
 def escape(text: str) -> str:
@@ -29,6 +33,8 @@ def write_table(table: Exhibit, number: str) -> str:
         caption = _caption(f"Table {number}", table.title, anchor, is_continued=index > 0)
         grid = _scroll(_write_grid(table, cells, columns, anchor), anchor, "long" if is_long(table) else "")
         note = _note(table.note) if index == len(blocks) - 1 else ""
+        if len(cells) > LONGEST_SHOWN:
+            grid = f"<details><summary>{len(cells):,} rows, which are printed only while open</summary>{grid}</details>"
         pieces.append(f'<div class="{"" if is_long(table) else "whole"}">\n{caption}\n{grid}\n{note}</div>')
     return "\n".join(pieces)
 
@@ -62,7 +68,8 @@ def _scroll(content: str, anchor: str, classes: str = "") -> str:
 def _write_grid(table: Exhibit, cells: Sequence[Sequence[str]], columns: Sequence[int], anchor: str) -> str:
     classes = {column: _classes(table, cells, column) for column in columns}
     head = "".join(f'<th scope="col"{classes[each]}>{escape(table.columns[each].heading)}</th>' for each in columns)
-    lines, is_grouped = [], _count_names(table) > 1
+    runs = [name for name, _rows in groupby(row[0] for row in cells)]
+    lines, is_grouped = [], _count_names(table) > 1 and len(runs) == len(set(runs))
     for index, row in enumerate(cells):
         is_repeat = is_grouped and index > 0 and table.rows[index][0] is not None and row[0] == cells[index - 1][0]
         first = "<td></td>" if is_repeat else f'<th scope="row"{classes[0]}>{escape(row[0])}</th>'
@@ -74,8 +81,10 @@ def _write_grid(table: Exhibit, cells: Sequence[Sequence[str]], columns: Sequenc
 
 
 def _spell(table: Exhibit, row: Sequence[str], column: int) -> str:
-    text = escape(row[column])
-    return f"−{text[1:]}" if table.columns[column].form and text.startswith("-") else text
+    text, quantity = escape(row[column]), table.columns[column]
+    if quantity.form and P_VALUE.fullmatch(quantity.name) and re.fullmatch(r"0\.0+", text):
+        return f"&lt; {text[:-1]}1"
+    return f"−{text[1:]}" if quantity.form and text.startswith("-") else text
 
 
 def _classes(table: Exhibit, cells: Sequence[Sequence[str]], column: int) -> str:
@@ -91,12 +100,13 @@ def _count_names(table: Exhibit) -> int:
 
 def _fold(table: Exhibit, cells: Sequence[Sequence[str]]) -> list[list[int]]:
     widths = [
-        2 + min(WRAPPED_WIDTH, max(map(len, ["", *column.heading.split(), *(row[index] for row in cells)])))
+        2 + min(WRAPPED_WIDTH, max(map(len, ["", *re.split("[ -]", column.heading), *(row[index] for row in cells)])))
         for index, column in enumerate(table.columns)
     ]
     names = list(range(_count_names(table)))
     blocks = [names.copy()]
-    for column in range(len(names), len(widths)):
+    filled = (column for column in range(len(names), len(widths)) if any(row[column] for row in cells))
+    for column in filled:
         if len(blocks[-1]) > len(names) and sum(widths[each] for each in [*blocks[-1], column]) > PAGE_WIDTH:
             blocks.append(names.copy())
         blocks[-1].append(column)

@@ -149,14 +149,16 @@ def _simulation(fitted: FittedMixture) -> str:
     if rule.goal:
         conditions.insert(0, "every subscale score’s 90% interval was within the chosen precision")
         ways.insert(0, "to lower the variance of the subscale scores")
+    chosen = f"Items were chosen {' and then '.join(ways)}"
     if rule.pools is not None:
-        ways.insert(0, "one at random from each subscale" if fitted.subscales.count else "one at random")
+        drawn = "One item from each subscale" if fitted.subscales.count else "One item"
+        chosen = f"{drawn} was drawn at random, and the others were chosen {' and then '.join(ways)}"
     limits = f", but not before {rule.minimum} answers" if rule.minimum > 1 else ""
     limits += f", or at {rule.maximum} items" if rule.maximum else ""
     return (
         f"A short form was simulated, with {FOLDS}-fold cross-validation, by replaying the recorded answers of "
         f"{run.rows:,} respondents who had answered at least {FULL_SHARE:.0%} of the items"
-        f"{' (unweighted)' if fitted.weighting else ''}. Items were chosen {' and then '.join(ways)}, until "
+        f"{' (unweighted)' if fitted.weighting else ''}. {chosen}, until "
         f"{' and '.join(conditions)}{limits}. The simulation took {run.asked:.1f} items on average and gave the full "
         f"form’s profile in {run.told_agreement:.1%} of the cases that were given one "
         f"(95% CI {run.interval[0]:.1%} to {run.interval[1]:.1%})."

@@ -14,6 +14,7 @@ from profiles.models import Fit, FitAction, StoredModel
 from profiles.training import Training, usable_attempts
 from questionnaires.errors import InputError
 from questionnaires.models import Questionnaire
+from questionnaires.schema.anonymising import SMALLEST_GROUP
 from questionnaires.schema.responses import Responses, join_responses
 
 from ...analysis.report import Provenance, write_report
@@ -46,7 +47,6 @@ def build_report(questionnaire: Questionnaire, choices: ReportChoices, progress:
     training = _find_rows(stored)
     responses = join_responses(model.questions, training.sources(model.questions))
     if stored.fit.action == FitAction.FIND and not model.fitted.weighting:
-        # Equal weights are none, but a weight of 0 left its row out even so.
         responses = _as_fitted(responses, model)
     rows = responses.answered & (True if responses.weights is None else responses.weights > 0)
     if not rows.any():
@@ -85,7 +85,7 @@ def _find_rows(stored: StoredModel) -> Training:
 
 
 def _as_fitted(responses: Responses, model: MixtureModel) -> Responses:
-    """Without weights that have been turned on since."""
+    """Without weights that have been turned on since. If they were equal then, a weight of 0 still left a row out."""
     if responses.weights is None or responses.answered.sum() == model.rows:
         return replace(responses, weights=None)
     return replace(responses, weights=np.sign(responses.weights))
@@ -117,6 +117,8 @@ def _trace(stored: StoredModel, training: Training, responses: Responses, rows: 
         )
     if any(each.is_anonymous and each.labels for each in training.rounds):
         cautions.append("Anonymous rounds count as they were released: a rare background is withheld, and so unknown.")
+        if any(0 < count < SMALLEST_GROUP for count in (origins.in_full, origins.adaptive)):
+            origins = RowOrigins(origins.imported)
     return Provenance(
         title=f"{stored.latest_part.title}: latent class analysis",
         source=f"{stored.questionnaire}, model {stored.pk}",

@@ -1,0 +1,41 @@
+"""From a model's page to its report, opened as a file."""
+
+from playwright.sync_api import expect
+
+from tests.browser.site import evaluate
+from tests.browser.steps import PHONE, check_page, follow, sign_in
+
+FIRST_MODEL = "next(each.pk for each in StoredModel.objects.order_by('pk') if each.model.profiles > 1)"
+
+
+def test_a_report_is_asked_for_built_and_read(site, new_page, tmp_path):
+    page = new_page(viewport=PHONE)
+    sign_in(page, site)
+    page.goto(f"{site.address.rstrip('/')}/models/{evaluate(site, FIRST_MODEL).split()[-1]}/")
+    page.get_by_text("How the number of profiles was chosen").click()
+    expect(page.get_by_alt_text("The elbow plot")).to_have_js_property("naturalWidth", 480)
+    check_page(page)
+    page.get_by_alt_text("The elbow plot").scroll_into_view_if_needed(); page.screenshot(path="/tmp/x/report/s1.png")
+    follow(page, "Report for a paper")
+    page.get_by_role("group", name="Covariates").get_by_role("checkbox").first.check()
+    page.screenshot(path="/tmp/x/report/s2.png")
+    page.get_by_role("button", name="Make the report").click()
+    link = page.get_by_role("link", name="Download (")
+    link.wait_for(timeout=120_000)
+    page.screenshot(path="/tmp/x/report/s3.png")
+    with page.expect_download() as download:
+        link.click()
+    download.value.save_as(file := tmp_path / "report.html")
+
+    reader, requests = new_page(viewport=PHONE), []
+    reader.on("request", lambda request: requests.append(request.url))
+    reader.goto(file.as_uri())
+    expect(reader.get_by_text("These respondents were simulated")).to_be_visible()
+    expect(reader.get_by_role("heading", name="Who is in each profile")).to_be_visible()
+    reader.screenshot(path="/tmp/x/report/s4.png")
+    check_page(reader)
+    with reader.expect_download() as figure:
+        reader.get_by_role("link", name="Save figure 1").click()
+    assert figure.value.path().read_text("utf-8").startswith("<svg")
+    assert requests == [file.as_uri()]
+    page.get_by_role("link", name="Back to the report").click(); page.set_viewport_size({"width":1100,"height":740}); page.wait_for_timeout(800); page.screenshot(path="/tmp/x/report/s5.png")
