@@ -1,6 +1,7 @@
 """A method for each question that a paper asks of a model."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from os import PathLike
 
 from profiles.engine.core.arrays import Progress
@@ -23,7 +24,7 @@ from .estimator import NotFitted, check_whole
 from .extras import Frame
 from .fitting import FrameFit
 from .results import NotebookResult
-from .rows import read_variables
+from .rows import find_reordering, read_variables
 from .saving import check_destination
 from .telling import working
 
@@ -66,7 +67,11 @@ class Analysing:
         self, other: "Analysing", frame: Frame = None, *, sample_weight: Frame = None
     ) -> NotebookResult:
         """This model beside another of the same rows, with who moves where."""
-        first, second = self._fitted.solve(frame, sample_weight), _solve_other(other, frame, sample_weight)
+        if not isinstance(other, Analysing):
+            raise InputError(f"Expected another ProfileModel to compare with; got a {type(other).__name__}.")
+        first, second = self._fitted.solve(frame, sample_weight), other._fitted.solve(frame, sample_weight)
+        if (order := find_reordering(other._fitted.index_of(frame), self._fitted.index_of(frame))) is not None:
+            second = replace(second, responses=second.responses.taking(order))
         return _run("Comparing", lambda _: compare_solutions(first, second))
 
     def check_dependence(
@@ -148,12 +153,6 @@ class Analysing:
 
     def _read_variables(self, given: Frame, frame: Frame, solution: Solution) -> list[Variable]:
         return read_variables(given, self._fitted.index_of(frame), len(solution.responses.answers))
-
-
-def _solve_other(other: object, frame: Frame, sample_weight: Frame) -> Solution:
-    if not isinstance(other, Analysing):
-        raise InputError(f"Expected another ProfileModel to compare with; got a {type(other).__name__}.")
-    return other._fitted.solve(frame, sample_weight)
 
 
 def _run(doing: str, analyse: Callable[[Progress], Analysis], unprinted: Collection[str] = ()) -> NotebookResult:

@@ -129,6 +129,10 @@ def test_variables_are_aligned_by_index(model):
         model.relate_outcomes([1, 2, 3])
 
 
+def test_two_models_rows_are_aligned_by_index(model):
+    assert model.compare_solutions(quick().fit(FRAME[::-1]))["agreement"].kept.item() == 1
+
+
 def test_a_categoricals_first_level_is_the_reference(model):
     tracks = pd.Series(np.resize(["arts", "Science", "science", None], 200), FRAME.index, name="track")
     declared = tracks.str.lower().astype(pd.CategoricalDtype(["unused", "science", "arts"]))
