@@ -46,10 +46,10 @@ def build_responses(columns: Sequence[FrameColumn], description: FrameDescriptio
     if len(columns) > MOST_QUESTIONS:
         raise InputError(f"The data have {len(columns):,} columns; the limit is {MOST_QUESTIONS} questions.")
     codings = _code_columns(columns, description)
-    warn_of_columns((column.name, doubt) for column in columns for doubt in _list_doubts(column, codings[column]))
     used = [column for column in columns if max(codings[column].positions) >= 0]
     if not used:
         raise InputError("The data hold no answers.")
+    warn_of_columns((column.name, doubt) for column in columns for doubt in _list_doubts(column, codings[column]))
     codes = make_codes(column.name for column in used)
     questions = tuple(
         _make_question(column, code, codings[column], description.questions.get(column.name))
@@ -108,7 +108,7 @@ def _doubt_levels(labels: dict[str, str]) -> Iterator[str]:
     middle = keys[len(keys) // 2] if len(keys) % 2 else None
     aside = [key for key in keys if key != middle and (not read_value(key) or is_off_scale(key))]
     if aside:
-        yield f"As declared, the scale has the steps {listed([labels[key] for key in aside])}, which may mean no answer."
+        yield f"These levels are taken as steps, but may mean no answer: {listed([labels[key] for key in aside])}."
     steps = [key for key in keys if key not in aside]
     order = find_order(steps) if len(steps) > 2 else None
     if order and order.is_sure and not order.runs_along(steps):
@@ -133,8 +133,8 @@ def _as_found(column: FrameColumn, scale: Scale) -> Coding:
     seen = column.reading.seen
     keys = [key for key in scale.options if key in seen.counts]
     doubts = list(scale.doubts)
-    if scale.ordered and (unchosen := [option.label for key, option in scale.options.items() if key not in keys]):
-        doubts.append(f"Nobody chose {listed(unchosen, MOST_LISTED)}, so the question lacks that step. {DECLARING}")
+    if scale.ordered and len(keys) < len(scale.options):
+        doubts.append(f"Nobody chose some steps that the scale seems to have, so they are no options. {DECLARING}")
     if len(keys) > shapes.LONGEST_SCALE:
         doubts.append("So many different values are read as options, but may be a number or an id.")
     elif headers.is_called(column.column, headers.WEIGHT):

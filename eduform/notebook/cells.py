@@ -108,7 +108,14 @@ def _is_matrix(data: Frame) -> bool:
 
 
 def split_columns(frame: Frame) -> list[FrameColumn]:
-    return [FrameColumn(label, place, series) for place, (label, series) in enumerate(frame.items())]
+    return [FrameColumn(label, place, _as_categorical(series)) for place, (label, series) in enumerate(frame.items())]
+
+
+def _as_categorical(series: Frame) -> Frame:
+    """Arrow's dictionaries are its categoricals, and other columns stay as they are."""
+    if not hasattr(getattr(series.dtype, "pyarrow_dtype", None), "ordered"):
+        return series
+    return series.array.__arrow_array__().to_pandas()
 
 
 def spell_label(label: Hashable) -> str:

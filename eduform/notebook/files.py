@@ -23,7 +23,7 @@ from .descriptions import FrameDescription, list_levels
 from .extras import Frame, import_pandas
 from .telling import ProgressLine, warn
 
-OPTION = re.compile(r"(?<!\S)--(questions|language|weight|no-weights)\b")
+OPTION = re.compile(r"(?<!\S)--(questions|language|weight)\b")
 
 
 class QuietReader(FileCommand):
@@ -75,7 +75,7 @@ def read_responses(
 
 def _as_keywords(message: str) -> str:
     """The commands' messages name their options."""
-    return OPTION.sub(lambda found: f"`{found[1].replace('-', '_')}`", message)
+    return OPTION.sub(r"`\1`", message.replace("--no-weights", "`no_weights=True`"))
 
 
 def _read_options(reader: FileCommand, corrections: Mapping[str, Any]) -> dict[str, Any]:

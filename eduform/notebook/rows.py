@@ -21,6 +21,14 @@ def find_index(data: Frame) -> Frame | None:
     return data.index if is_labelled(data) else None
 
 
+def find_reordering(index: Frame | None, wanted: Frame | None) -> np.ndarray | None:
+    """Where each of the wanted rows stands in the index, if the two have the same rows."""
+    if index is None or wanted is None or len(index) != len(wanted) or not (index.is_unique and wanted.is_unique):
+        return None
+    places = index.get_indexer(wanted)
+    return places if places.min() >= 0 else None
+
+
 def with_row_facts(responses: Responses, data: Frame, sample_weight: Frame) -> Responses:
     """A frame from `read_responses` has its own weights, and says which rows were adaptive."""
     frame = to_frame(data)
