@@ -17,7 +17,7 @@ class NotFitted(InputError, AttributeError):
     """An AttributeError too, so that `hasattr` can ask for what only a fit gives."""
 
 
-class Estimator:
+class ScikitEstimator:
     """Its parameters are those of `__init__`, which stores them as they are given."""
 
     @classmethod

@@ -19,7 +19,7 @@ from ..analysis.fit_figures import FIT_FIGURES, PROFILES
 from ..analysis.profiles import describe_profiles
 from ..analysis.solution import Solution
 from .analysing import Analysing
-from .estimator import Estimator, check_options
+from .estimator import ScikitEstimator, check_options
 from .extras import Frame, import_pandas
 from .fitting import FrameFit, fit_frame
 from .replaying import LONGEST_CHUNK, ReplayResult, replay_responses
@@ -27,7 +27,7 @@ from .results import NotebookResult
 from .saving import check_destination, save_model
 
 
-class ProfileModel(Estimator, Analysing):
+class ProfileModel(ScikitEstimator, Analysing):
     """A latent class model of answers to questions with options, with scikit-learn's conventions.
 
     `profiles` is a number to fit as asked, or several to choose from; by default 1 to 8.

@@ -18,7 +18,7 @@ QUIET_SECONDS, SECONDS_BETWEEN_REPORTS = 2, 1
 MOST_LISTED = 6
 
 
-class Doubt(UserWarning):
+class DoubtWarning(UserWarning):
     """Something in the data was read by a guess, or left out."""
 
 
@@ -27,7 +27,7 @@ def warn(message: str) -> None:
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith("eduform."):
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, Doubt, stacklevel=level)
+    warnings.warn(message, DoubtWarning, stacklevel=level)
 
 
 def warn_of_columns(doubts: Iterable[tuple[str, str]]) -> None:

@@ -7,7 +7,7 @@ import pytest
 from questionnaires.errors import InputError
 from tests.frames import LABELS, options_of, quick, simulate
 
-pytestmark = pytest.mark.filterwarnings("error::eduform.notebook.telling.Doubt")
+pytestmark = pytest.mark.filterwarnings("error::eduform.notebook.telling.DoubtWarning")
 CODES = simulate()[0]
 GAPPED = CODES.mask(np.random.default_rng(1).random(CODES.shape) < 0.05)
 WORDED = GAPPED.map(lambda code: LABELS[int(code) - 1], na_action="ignore")
