@@ -1,7 +1,7 @@
 """The three-step methods: their coverage by simulation, their agreement with StepMix, and their speed.
 
-Run as: python -m benchmarks.three_step coverage|speed, or … stepmix FOLDER. For that, the folder holds the classic
-sets with their covariates, from poLCA's own copies:
+Run as: python -m benchmarks.three_step coverage|speed, … real FOLDER or … stepmix FOLDER.
+For the last, the folder holds the classic sets with their covariates, from poLCA's own copies:
 for (n in c("cheating", "election"))
   write.csv(data.matrix(get(data(list = n, package = "poLCA"))), paste0(n, ".csv"), row.names = FALSE)
 """
@@ -37,7 +37,7 @@ from questionnaires.schema.definition import Question, number_options
 from questionnaires.schema.responses import Responses
 from tests.stepmix_peer import third_step
 
-from .common import generate_answers, judged, print_table
+from .common import generate_answers, judged, load, print_table
 
 COEFFICIENTS = np.array([[0, 0, 0], [-0.3, 0.7, 0.5], [-0.2, -0.5, -0.6]])  # constant, a number, a yes or no
 MEANS = np.array([0, 0.8, -0.5])
@@ -159,6 +159,22 @@ def compare_with_stepmix(folder: Path) -> None:
     print_table(["Data", "Rows", "Profiles", "Variables", "Coefficients differ by", "Means differ by"], rows)
 
 
+def shorten_real(folder: Path) -> None:
+    """Two questions are taken out of the model to be outcomes. That breaks the methods' assumption as far as can be."""
+    real = load(folder / "ipip_big5.csv").answers[:4000]
+    outcomes, answers = np.where(real < 0, np.nan, real)[1000:, [0, 10]].T, np.delete(real, [0, 10], axis=1)
+    fitted = api.fit(answers[:1000], profiles=4, choose=4, starts=4, mixture="ordinal")
+    at_stop, rows = api.replay(fitted, answers[1000:]).answers, []
+    short = [(~is_full(at_stop), tabulate_short_form(fitted, at_stop[:0]))]
+    for name, assignment in {
+        "Full": assign(fitted, answers[1000:]),
+        "Short": assign(fitted, at_stop, None, short),
+    }.items():
+        ways = assignment, assignment.uncorrected
+        rows.append([name, *(f"{np.ptp(estimate_means(way, y).values):.2f}" for y in outcomes for way in ways)])
+    print_table(["Range of the profiles' means", "First, corrected", "uncorrected", "Second", "uncorrected"], rows)
+
+
 def measure_speed() -> None:
     rows, rng = [], np.random.default_rng(0)
     for count, questions, profiles in ((300, 20, 3), (1000, 135, 8), (20_000, 50, 5)):
@@ -176,13 +192,15 @@ def measure_speed() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["coverage", "stepmix", "speed"])
+    parser.add_argument("what", choices=["coverage", "stepmix", "real", "speed"])
     parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--runs", type=int, default=300)
+    parser.add_argument("--runs", type=int, default=200)
     arguments = parser.parse_args()
     if arguments.what == "coverage":
         measure_coverage(arguments.runs)
     elif arguments.what == "stepmix":
         compare_with_stepmix(arguments.folder)
+    elif arguments.what == "real":
+        shorten_real(arguments.folder)
     else:
         measure_speed()

@@ -123,6 +123,8 @@ def _assign(answers: PartAnswers, stored: StoredModel, cohorts: Sequence[Cohort[
     is_corrected = not notices
     if is_corrected and any(table.source.endswith("simulation") for _rows, table in short):
         notices.append(_("How often the short form errs is only estimated here. Find profiles again to measure it."))
+    if is_corrected and short:
+        notices.append(_("Short forms need a large allowance for wrong profiles, which can overstate a difference."))
     used = assignment if is_corrected else assignment.uncorrected
     return Membership(stored, rows, used, notices, is_corrected, weights is not None)
 

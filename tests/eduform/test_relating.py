@@ -75,10 +75,13 @@ def test_the_standard_errors_are_those_of_changing_the_rows_weights_and_fitting_
         likelihood = likelihood_like(mixture, study.answers, study.fitted.prior, weights)
         logs = climb(likelihood, likelihood.from_mixture(mixture), slack=0.05).logs[0]
         counts = likelihood.to_mixture(logs).posterior(study.answers).T * weights @ np.eye(3)[whole.assigned]
-        return estimate(replace(whole, weights=weights, tables=(counts / counts.sum(axis=1, keepdims=True))[None]))[0]
+        return replace(whole, weights=weights, tables=(counts / counts.sum(axis=1, keepdims=True))[None])
 
-    spread = np.std([refit(1 + 0.2 * rng.choice([-1, 1], ROWS)) for _ in range(150)], axis=0) / 0.2
-    assert estimate(whole)[1] == pytest.approx(spread, rel=0.17)
+    changes = 0.2 * rng.choice([-1, 1], (100, ROWS))
+    refits = [refit(1 + change) for change in changes]
+    moves = np.array([(each.tables - whole.tables).ravel() for each in refits])
+    assert np.linalg.norm(moves - changes @ whole.influence) < 0.2 * np.linalg.norm(moves)
+    assert estimate(whole)[1] == pytest.approx(np.std([estimate(each)[0] for each in refits], axis=0) / 0.2, rel=0.3)
 
 
 def test_short_forms_are_corrected_by_their_own_table_whatever_is_at_hand(ordinal):

@@ -25,6 +25,10 @@ SOURCES = {
     "matched simulation": "a replay of simulated respondents, matched to the agreement in the model's dry run",
     "simulation": "a replay of simulated respondents",
 }
+SHORT_FORMS = (
+    "Short forms are assigned less surely, and are corrected more. If people differ by degrees within a profile, in "
+    "a way that goes with the variable, that overshoots: full forms would give a difference nearer the uncorrected one."
+)
 NO_CAUSE = "These are associations, and show no cause."
 
 
@@ -67,7 +71,7 @@ class SecondStep:
     def _short_warnings(self) -> list[str]:
         if self.short is None:
             return []
-        warnings, run = [], self.solution.fitted.validation.dry_run
+        warnings, run = [SHORT_FORMS], self.solution.fitted.validation.dry_run
         if self.short.source.endswith("simulation"):
             warnings.append(
                 "There are too few full forms to measure the short forms' errors, so those come from simulated "
