@@ -21,7 +21,7 @@ from eduform.analysis.solution import Solution
 from eduform.analysis.variables import Variable
 from profiles.engine import api
 from profiles.engine.core.arrays import softmax
-from profiles.engine.inference.three_step.assignment import assign
+from profiles.engine.inference.three_step.assignment import Assignment, assign
 from profiles.engine.inference.three_step.categories import share_by_category
 from profiles.engine.inference.three_step.covariates import regress
 from profiles.engine.inference.three_step.outcomes import estimate_means
@@ -64,7 +64,9 @@ def draw(truth: Mixture, rows: int, rng: np.random.Generator) -> tuple[np.ndarra
     return each[profiles, np.arange(rows)], design, MEANS[profiles] + rng.normal(size=rows)
 
 
-def fit_afresh(like: Mixture, answers: np.ndarray, prior: float, profiles: int = 3, weights=None) -> FittedMixture:
+def fit_afresh(
+    like: Mixture, answers: np.ndarray, prior: float, profiles: int = 3, weights: np.ndarray | None = None
+) -> FittedMixture:
     mixture = estimate(likelihood_like(like, answers, prior, weights), profiles, starts=6, seed=0).mixture
     return FittedMixture(
         mixture=mixture,
@@ -81,7 +83,7 @@ def true_shares() -> np.ndarray:
     return np.array([weights @ softmax(design @ COEFFICIENTS.T) / weights.sum() for design in designs])
 
 
-def cover(assignment, order: np.ndarray, design: np.ndarray, outcome: np.ndarray) -> dict[str, np.ndarray]:
+def cover(assignment: Assignment, order: np.ndarray, design: np.ndarray, outcome: np.ndarray) -> dict[str, np.ndarray]:
     fit, means = regress(assignment, design, order[0]), estimate_means(assignment, outcome)
     slopes = (np.abs(fit.coefficients[order] - COEFFICIENTS) <= 1.96 * fit.errors[order]) & ~fit.unbounded[order]
     low, high = (each[:, order] for each in share_by_category(fit, np.array([2]), design[:, 2]).intervals())
@@ -129,7 +131,13 @@ def measure_coverage(runs: int) -> None:
                 for kind, flags in kinds.items():
                     held[way][kind] += flags.tolist()
         rows = [
-            [way, *(judged(f"{np.mean(f):.1%} of {len(f)}", way != "whole" or np.mean(f) >= 0.92) for f in by.values())]
+            [
+                way,
+                *(
+                    judged(f"{np.mean(f):.1%} of {len(f)}", way != "whole" or sum(f) >= 0.92 * len(f))
+                    for f in by.values()
+                ),
+            ]
             for way, by in held.items()
         ]
         print_table([f"{case}, {count} samples", *held["whole"]], rows)

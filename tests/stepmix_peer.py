@@ -1,19 +1,20 @@
 """StepMix's third steps, run on given posteriors."""
 
 import warnings
+from typing import Any
 
 import numpy as np
-from stepmix.stepmix import StepMix
+from stepmix.stepmix import StepMix  # type: ignore[import-untyped]
 
 
 class OnPosteriors(StepMix):
     """Its own first step is run, and then set aside."""
 
-    def predict_proba_class(self, X, Y=None):
+    def predict_proba_class(self, X: Any, Y: Any = None) -> Any:
         return self.given
 
 
-def third_step(posterior, values, structural, correction):
+def third_step(posterior: np.ndarray, values: np.ndarray, structural: str, correction: str) -> Any:
     """The structural model's parameters."""
     model = OnPosteriors(
         n_components=posterior.shape[1],

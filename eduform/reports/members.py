@@ -30,7 +30,7 @@ MOST_REPLAYED = 150
 
 
 @dataclass(frozen=True, eq=False)
-class Membership:
+class ProfileMembers:
     """The rows that one set of profiles speaks for. After a refit a round has several, which are never pooled."""
 
     stored: StoredModel
@@ -79,7 +79,7 @@ class MemberChart:
 
 @dataclass(frozen=True)
 class Related:
-    membership: Membership
+    membership: ProfileMembers
     notices: list[str]
     charts: list[MemberChart] = field(default_factory=list)
     gaps: list[MemberGap] = field(default_factory=list)  # the clear ones, from the surest
@@ -87,7 +87,7 @@ class Related:
     p: float | None = None
 
 
-def list_memberships(answers: PartAnswers) -> list[Membership]:
+def list_memberships(answers: PartAnswers) -> list[ProfileMembers]:
     by_model: dict[StoredModel, list[Cohort[MixtureModel]]] = {}
     for cohort in answers.profiled:
         if cohort.stored and (cohort.answers >= 0).any():
@@ -95,7 +95,7 @@ def list_memberships(answers: PartAnswers) -> list[Membership]:
     return [_assign(answers, stored, cohorts) for stored, cohorts in by_model.items()]
 
 
-def _assign(answers: PartAnswers, stored: StoredModel, cohorts: Sequence[Cohort[MixtureModel]]) -> Membership:
+def _assign(answers: PartAnswers, stored: StoredModel, cohorts: Sequence[Cohort[MixtureModel]]) -> ProfileMembers:
     fitted, given = cohorts[-1].model.fitted, answers.respondents.given
     encoded = np.concatenate([cohort.answers for cohort in cohorts])
     counted = (encoded >= 0).any(axis=1)
@@ -126,10 +126,10 @@ def _assign(answers: PartAnswers, stored: StoredModel, cohorts: Sequence[Cohort[
     if is_corrected and short:
         notices.append(_("Short forms need a large allowance for wrong profiles, which can overstate a difference."))
     used = assignment if is_corrected else assignment.uncorrected
-    return Membership(stored, rows, used, notices, is_corrected, weights is not None)
+    return ProfileMembers(stored, rows, used, notices, is_corrected, weights is not None)
 
 
-def share_profiles(membership: Membership, division: Division, *, fewest: int, rate: float = LEVEL) -> Related:
+def share_profiles(membership: ProfileMembers, division: Division, *, fewest: int, rate: float = LEVEL) -> Related:
     """`rate` is the chance of any false difference."""
     keys, assignment, notices = division.keys[membership.rows], membership.assignment, []
     present = set(keys.tolist())
@@ -177,7 +177,9 @@ def _held_back() -> str:
     )
 
 
-def average_outcome(membership: Membership, measured: OutcomeValues, *, fewest: int, rate: float = LEVEL) -> Related:
+def average_outcome(
+    membership: ProfileMembers, measured: OutcomeValues, *, fewest: int, rate: float = LEVEL
+) -> Related:
     assignment, names = membership.assignment, membership.stored.names
     if (np.abs(measured.values) > LARGEST).any():
         return Related(membership, [_("An answer is too large to average.")])
@@ -190,7 +192,7 @@ def average_outcome(membership: Membership, measured: OutcomeValues, *, fewest: 
         return Related(membership, notices)
     if not (outcome := Variable("", values)).varies:
         return Related(membership, [*notices, _("The students in these profiles all have the same figure, or none.")])
-    if measured.is_open_ended and are_far_out(values[outcome.known]).any():
+    if measured.is_open_ended and are_far_out(values[outcome.known].astype(float)).any():
         notices.append(_("Some answers lie far from the rest, and may pull their profile’s average towards them."))
     means, plain = (estimate_means(each, values) for each in (assignment, assignment.uncorrected))
     means = replace(means, values=np.where(hidden[:, None], np.nan, means.values))
@@ -205,7 +207,7 @@ def average_outcome(membership: Membership, measured: OutcomeValues, *, fewest: 
     return Related(membership, notices, [chart], _clear_gaps(means, figures, rate), test, p)
 
 
-def _pool_small_profiles(membership: Membership, values: Floats) -> tuple[Floats, Mask]:
+def _pool_small_profiles(membership: ProfileMembers, values: Floats) -> tuple[Floats, Mask]:
     """The values, and the profiles that are held back. Each corrected mean has a little of every profile's in it,
     so those who are held back count only with their common mean."""
     keys, known = np.full(len(values), OTHER_MODEL), ~np.isnan(values)

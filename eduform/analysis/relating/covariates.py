@@ -206,7 +206,7 @@ def _find(shares: Sequence[TermShares], ps: dict[str, float], names: list[str]) 
         each = by_name[name]
         profile = int(np.ptp(each.values, axis=0).argmax())
         own = each.values[:, profile]
-        lowest, highest = each.steps[own.argmin()], each.steps[own.argmax()]
+        lowest, highest = each.steps[int(own.argmin())], each.steps[int(own.argmax())]
         findings.append(
             f"The profiles differ by “{name}” ({spell_p(ps[name])}{adjusted}). The share of “{names[profile]}” varies "
             f"most: from {own.min():.0%} at “{lowest}” to {own.max():.0%} at “{highest}”."

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.three_step import fit_afresh
 from eduform.reports.member_variables import Division, OutcomeValues
-from eduform.reports.members import Membership, average_outcome, list_memberships, share_profiles
+from eduform.reports.members import ProfileMembers, average_outcome, list_memberships, share_profiles
 from eduform.reports.respondents import load_respondents
 from profiles.catalogue import adopt_model, name_profiles
-from profiles.engine.inference.three_step.assignment import Assignment
+from profiles.engine.inference.three_step.assignment import Assignment, assign
 from profiles.families.protocol import Words
 from profiles.families.theory import theory_model
 from profiles.models import FitAction
@@ -141,7 +142,7 @@ def membership_of(assigned, rows=None):
     stored = type("Named", (), {"names": ["A", "B", "C", "D"]})
     certain = Assignment.certain(np.array(assigned), 4, np.ones(len(assigned)))
     assignment = replace(certain, tables=0.88 * certain.tables + 0.03)
-    return Membership(stored, np.arange(len(assigned)) if rows is None else rows, assignment, [], True, False)
+    return ProfileMembers(stored, np.arange(len(assigned)) if rows is None else rows, assignment, [], True, False)
 
 
 def test_nothing_shown_depends_on_how_the_held_back_share_their_total():
@@ -165,3 +166,20 @@ def test_a_group_goes_with_the_small_one_that_it_would_give_away():
     keys = np.array([0] * 12 + [1] * 10 + [2] * 7 + [3] * 3)
     related = share_profiles(membership_of([0, 1, 2, 3] * 8), Division(keys, dict(enumerate("wxyz"))), fewest=5)
     assert [each.name for each in related.charts[0].figures] == ["w", "x"]
+
+
+def test_a_handful_of_students_never_get_a_wild_figure():
+    rng, truth = np.random.default_rng(0), factories.random_mixture(np.random.default_rng(0), 4, [3] * 8)
+    fitted, shown = fit_afresh(truth, truth.sample(300, rng)[0], 1, 4), 0
+    for count in [1, 2, 3, 4, 6, 9, 14, 25] * 8:
+        assignment = assign(fitted, truth.sample(count, rng)[0], is_given=True)
+        membership = replace(membership_of([0] * count), assignment=assignment)
+        division = Division(rng.integers(3, size=count), dict(enumerate("xyz")))
+        values = OutcomeValues(rng.choice([0, 0, 1, np.nan], count))
+        for related in (share_profiles(membership, division, fewest=1), average_outcome(membership, values, fewest=1)):
+            figures = [each for chart in related.charts for each in chart.figures if each.value is not None]
+            assert all(-3 < each.interval[0] <= each.value + 1e-9 <= each.interval[1] + 2e-9 < 4 for each in figures)
+            assert all(0 <= each.value <= 1 for each in figures)
+            assert related.notices or figures
+            shown += len(figures)
+    assert shown > 200

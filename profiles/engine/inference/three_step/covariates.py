@@ -166,6 +166,6 @@ def regress(assignment: Assignment, design: Floats, reference: int = 0) -> Regre
     keys = np.ascontiguousarray(np.column_stack([design[rows], labels]))
     _, first, patterns = np.unique(keys.view(f"V{keys[0].nbytes}").ravel(), return_index=True, return_inverse=True)
     chances = assignment.tables[labels[first] // profiles, :, labels[first] % profiles]
-    weights = np.bincount(patterns, assignment.weights[rows])
+    weights = np.bincount(patterns, assignment.weights[rows]).astype(float)
     logit = Logit(design[rows[first]], chances, weights, np.delete(np.arange(profiles), reference))
     return Regression(assignment, rows, patterns, labels[first], logit, logit.maximise())
