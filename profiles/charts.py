@@ -15,7 +15,7 @@ class Tick:
 
 
 @dataclass(frozen=True)
-class Series:
+class ChartLine:
     name: str
     colour: int
     values: Sequence[Sequence[float]]
@@ -36,7 +36,7 @@ class Pillar:
 class Plot:
     x_ticks: list[Tick]
     y_ticks: list[Tick]
-    series: Sequence[Series] = ()
+    series: Sequence[ChartLine] = ()
     columns: Sequence[Pillar] = ()
     mark: float | None = None
 
@@ -57,7 +57,7 @@ def line_plot(curves: Sequence[tuple[str, int, Sequence[Sequence[float]]]], widt
         x_ticks=[Tick(str(x), x / width) for x in range(0, int(width) + 1, round_step(width, 7))],
         y_ticks=[Tick(f"{y}%", height(y / 100)) for y in range(100, floor - 1, -round_step(100 - floor, 6))],
         series=[
-            Series(name, colour, values, list(pairwise((x / width, height(share)) for x, share in values)))
+            ChartLine(name, colour, values, list(pairwise((x / width, height(share)) for x, share in values)))
             for name, colour, values in curves
         ],
         mark=None if mark is None or mark * 100 < floor else height(mark),
