@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from profiles.engine.core.arrays import Floats
 from questionnaires.errors import InputError
 from questionnaires.reading.scales.ordering import find_order
 from questionnaires.reading.values import as_number, tidy, value_key
@@ -44,7 +44,7 @@ def with_row_facts(responses: Responses, data: Frame, sample_weight: Frame) -> R
     return replace(responses, adaptive=adaptive, weights=weights)
 
 
-def read_weights(given: Frame, index: Frame | None, responses: Responses) -> Floats:
+def read_weights(given: Frame, index: Frame | None, responses: Responses) -> NDArray[np.float64]:
     if isinstance(given, str):
         raise InputError(f"`sample_weight` takes the weights themselves, as in frame[{given!r}].")
     table = _align(given, index, len(responses.answers), "`sample_weight`")
