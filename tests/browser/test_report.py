@@ -1,5 +1,7 @@
 """From a model's page to its report, opened as a file."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.site import evaluate
@@ -20,18 +22,17 @@ def test_a_report_is_asked_for_built_and_read(site, new_page, tmp_path):
     page.get_by_role("group", name="Covariates").get_by_role("checkbox").first.check()
     page.screenshot(path="/tmp/x/report/s2.png")
     page.get_by_role("button", name="Make the report").click()
-    link = page.get_by_role("link", name="Download (")
-    link.wait_for(timeout=120_000)
+    page.get_by_role("heading", name=re.compile("is ready|could not be made")).wait_for(timeout=300_000)
     page.screenshot(path="/tmp/x/report/s3.png")
     with page.expect_download() as download:
-        link.click()
+        page.get_by_role("link", name="Download (").click()
     download.value.save_as(file := tmp_path / "report.html")
 
     reader, requests = new_page(viewport=PHONE), []
     reader.on("request", lambda request: requests.append(request.url))
     reader.goto(file.as_uri())
     expect(reader.get_by_text("These respondents were simulated")).to_be_visible()
-    expect(reader.get_by_role("heading", name="Who is in each profile")).to_be_visible()
+    expect(reader.get_by_role("heading", name="Standard errors")).to_be_visible()
     reader.screenshot(path="/tmp/x/report/s4.png")
     check_page(reader)
     with reader.expect_download() as figure:

@@ -57,16 +57,26 @@ def build_report(questionnaire: Questionnaire, choices: ReportChoices, progress:
         answers = join_responses(rival_model.questions, training.sources(rival_model.questions))
         other = Solution(rival_model, replace(answers, weights=responses.weights).taking(rows), rival.words)
     definition = questionnaire.definition
+    covariates = _collect(offer_covariates(definition), choices.covariates, training, rows)
+    outcomes = _collect(offer_outcomes(definition), choices.outcomes, training, rows)
     analyses = list_analyses(
         solution,
-        covariates=_collect(offer_covariates(definition), choices.covariates, training, rows),
-        outcomes=_collect(offer_outcomes(definition), choices.outcomes, training, rows),
+        covariates=[each for each in covariates if each.varies],
+        outcomes=[each for each in outcomes if each.varies],
         replicates=REPLICATES * choices.bootstrap,
         other=other,
         seed=SEED,
         progress=progress,
     )
-    return write_report(solution, analyses, _trace(stored, training, responses, rows)).encode()
+    provenance = _trace(stored, training, responses, rows)
+    left_out = dict.fromkeys(_explain_absence(each) for each in (*covariates, *outcomes) if not each.varies)
+    return write_report(solution, analyses, replace(provenance, cautions=[*provenance.cautions, *left_out])).encode()
+
+
+def _explain_absence(variable: Variable) -> str:
+    if variable.known.any():
+        return f"“{variable.name}” is left out: it is the same for all who have it."
+    return f"“{variable.name}” is left out: it is known for none of these respondents, or for too few to show."
 
 
 def _find_model(questionnaire: Questionnaire, pk: int) -> tuple[StoredModel, MixtureModel]:
@@ -97,10 +107,6 @@ def _collect(
     if gone := [code for code in codes if code not in offered]:
         raise InputError(_("The questionnaire no longer has %(code)s.") % {"code": gone[0]})
     variables = [collect_variable(offered[code], training, rows) for code in codes]
-    for variable in variables:
-        if not variable.known.any():
-            message = _("“%(name)s” is known for none of the model’s respondents, or for too few to show.")
-            raise InputError(message % {"name": variable.name})
     return [replace(variable, values=variable.values[rows]) for variable in variables]
 
 

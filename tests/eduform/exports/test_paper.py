@@ -103,9 +103,17 @@ def test_choices_reach_the_report(owner, school, monkeypatch):
         assert text in html
     assert "There is a problem" in owner.post(f"/models/{stored.pk}/report/", {"covariates": ["a1"]}).text
     assert "bootstrap" not in owner.get(f"/models/{other.pk}/report/").text
-    page = owner.post(f"/models/{stored.pk}/report/", {"outcomes": ["hours"]})["Location"]
+    assert "“Hours (hours)” is left out: it is known for none" in make_report(owner, stored, outcomes=["hours"])
+
+
+def test_a_report_that_cannot_be_made_says_why(owner, fitted):
+    stored = factories.in_use(fitted)
+    fitted.samples.get().delete()
+    page = owner.post(f"/models/{stored.pk}/report/", {})["Location"]
     work()
-    assert "is known for none" in owner.get(page).text
+    html = owner.get(page).text
+    assert "no responses to report on" in html
+    assert f"/models/{stored.pk}/report/" in html
 
 
 def test_origins_are_told_apart_and_deletions_are_said(owner, school):
