@@ -17,13 +17,10 @@ def test_a_report_is_asked_for_built_and_read(site, new_page, tmp_path):
     page.get_by_text("How the number of profiles was chosen").click()
     expect(page.get_by_alt_text("The elbow plot")).to_have_js_property("naturalWidth", 480)
     check_page(page)
-    page.get_by_alt_text("The elbow plot").scroll_into_view_if_needed(); page.screenshot(path="/tmp/x/report/s1.png")
     follow(page, "Report for a paper")
     page.get_by_role("group", name="Covariates").get_by_role("checkbox").first.check()
-    page.screenshot(path="/tmp/x/report/s2.png")
     page.get_by_role("button", name="Make the report").click()
     page.get_by_role("heading", name=re.compile("is ready|could not be made")).wait_for(timeout=300_000)
-    page.screenshot(path="/tmp/x/report/s3.png")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download (").click()
     download.value.save_as(file := tmp_path / "report.html")
@@ -33,10 +30,8 @@ def test_a_report_is_asked_for_built_and_read(site, new_page, tmp_path):
     reader.goto(file.as_uri())
     expect(reader.get_by_text("These respondents were simulated")).to_be_visible()
     expect(reader.get_by_role("heading", name="Standard errors")).to_be_visible()
-    reader.screenshot(path="/tmp/x/report/s4.png")
     check_page(reader)
     with reader.expect_download() as figure:
         reader.get_by_role("link", name="Save figure 1").click()
     assert figure.value.path().read_text("utf-8").startswith("<svg")
     assert requests == [file.as_uri()]
-    page.get_by_role("link", name="Back to the report").click(); page.set_viewport_size({"width":1100,"height":740}); page.wait_for_timeout(800); page.screenshot(path="/tmp/x/report/s5.png")
