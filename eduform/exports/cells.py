@@ -46,8 +46,8 @@ def _profiled(cohort: Cohort[MixtureModel]) -> dict[str, object]:
     }
     if not fitted.from_theory:
         cells["clarity"] = numbers(verdicts.posterior[np.arange(len(cohort.rows)), verdicts.profile])
-        posterior = np.where(known[:, None], verdicts.posterior, np.nan)
-        cells |= {f"posterior{number}": numbers(column) for number, column in enumerate(posterior.T, 1)}
+        posterior = np.where(known, verdicts.posterior.T, np.nan)
+        cells |= {f"posterior{number}": numbers(column) for number, column in enumerate(posterior, 1)}
     if fitted.has_probabilities:
         cells["confidence"] = numbers(verdicts.probabilities.max(axis=1))
         cells |= {f"p{number}": numbers(column) for number, column in enumerate(verdicts.probabilities.T, 1)}

@@ -58,7 +58,7 @@ def describe_variable(reading: Reading, own: ColumnReading, variable: Variable) 
 
 
 def _describe_numbers(variable: Variable) -> str:
-    values = variable.values[variable.known]
+    values = variable.values[variable.known].astype(float)
     if not len(values):
         return "a number"
     text = f"a number from {values.min():g} to {values.max():g}"

@@ -61,8 +61,14 @@ class ReportForm(forms.Form):
 
     @property
     def choices(self) -> ReportChoices:
-        chosen = {name: list(dict.fromkeys(self.cleaned_data.get(name, ()))) for name in ("covariates", "outcomes")}
-        return ReportChoices(self.stored.pk, **self.cleaned_data | chosen)
+        data = self.cleaned_data
+        return ReportChoices(
+            model=self.stored.pk,
+            bootstrap=data.get("bootstrap", False),
+            covariates=list(dict.fromkeys(data.get("covariates", ()))),
+            outcomes=list(dict.fromkeys(data.get("outcomes", ()))),
+            other=data.get("other"),
+        )
 
 
 def _describe(stored: StoredModel, model: MixtureModel) -> str:

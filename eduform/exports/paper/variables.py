@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils.translation import gettext as _
 
-from profiles.engine.core.arrays import Floats
+from profiles.engine.core.arrays import Floats, Mask
 from profiles.training import Training
 from questionnaires.filters import plain_text, plain_wording
 from questionnaires.schema.anonymising import SMALLEST_GROUP, safe_groups
@@ -39,7 +39,7 @@ def offer_covariates(definition: Definition) -> dict[str, OfferedVariable]:
 def offer_outcomes(definition: Definition) -> dict[str, OfferedVariable]:
     offered = {each.code: _offer(each) for each in definition.questions if each.kind == NUMBER and not each.key}
     for part in definition.parts:
-        if keyed := tuple(question for question in part.questions if question.key):
+        if keyed := tuple(question for question in part.questions if question.is_marked):
             name = _("%(quiz)s: right answers in the full quiz") % {"quiz": part.title}
             offered[f"{part.code}:marks"] = OfferedVariable(name, keyed, is_marks=True)
     return offered
@@ -49,10 +49,10 @@ def _offer(question: Question) -> OfferedVariable:
     return OfferedVariable(f"{plain_wording(question)} ({question.code})", (question,))
 
 
-def collect_variable(offered: OfferedVariable, training: Training, counted: np.ndarray) -> Variable:
+def collect_variable(offered: OfferedVariable, training: Training, counted: Mask) -> Variable:
     """For each of the training's rows; it is unknown for those that are not `counted`."""
     anonymous = [False] * len(training.samples) + [each.is_anonymous for each in training.rounds]
-    found, start = [np.empty(0)], 0
+    found, start = list[Floats]([np.empty(0)]), 0
     for source, is_anonymous in zip(training.sources(offered.questions), anonymous, strict=True):
         rows = slice(start, start := start + len(source.answers))
         values = np.where(counted[rows], _read(offered, source), np.nan)

@@ -47,6 +47,7 @@ def fit(questionnaire, profiles=2):
     job = factories.start_fit(questionnaire, factories.FitOptions(profiles=[profiles], starts=2))
     type(job).objects.filter(pk=job.pk).update(part="a", with_attempts=True)
     factories.run_fit(job.pk)
+    job.refresh_from_db()
     return job.stored_models.get()
 
 
