@@ -7,11 +7,17 @@ import pytest
 
 from eduform.exports.paper import writing
 from eduform.exports.paper.variables import collect_variable, offer_covariates, offer_outcomes
+from profiles.catalogue import adopt_model
+from profiles.families.protocol import FitOptions, Words
+from profiles.families.theory import theory_model
+from profiles.jobs import run_fit, start_fit
+from profiles.models import FitAction
 from profiles.training import Training
 from questionnaires.authoring.publishing import create_questionnaire
-from questionnaires.models import Download
+from questionnaires.models import Download, Sample
 from questionnaires.schema.definition import Definition, Option, Part, PartKind, Question
 from questionnaires.schema.kinds import CHOICE, NUMBER
+from questionnaires.schema.responses import Responses
 from tests import factories
 from tests.eduform.exports.test_building import fetch, work
 from tests.student import Student
@@ -38,16 +44,14 @@ def school(owner):
     answers, profile = factories.low_and_high(6).sample(120, rng)
     others = rng.random((120, 4)) < 0.2 + 0.6 * profile[:, None]
     picking = questionnaire.definition.picking_one
-    responses = factories.Responses(picking, np.hstack([answers, others]).astype(np.int8))
-    factories.Sample.pack(responses, np.arange(120) + 2, name="old.csv").attach(questionnaire)
+    responses = Responses(picking, np.hstack([answers, others]).astype(np.int8))
+    Sample.pack(responses, np.arange(120) + 2, name="old.csv").attach(questionnaire)
     return questionnaire
 
 
 def fit(questionnaire, profiles=2):
-    job = factories.start_fit(questionnaire, factories.FitOptions(profiles=[profiles], starts=2))
-    type(job).objects.filter(pk=job.pk).update(part="a", with_attempts=True)
-    factories.run_fit(job.pk)
-    job.refresh_from_db()
+    job = start_fit(questionnaire, FitOptions(profiles=[profiles], starts=2), part="a", with_attempts=True)
+    run_fit(job.pk)
     return job.stored_models.get()
 
 
@@ -130,6 +134,16 @@ def test_origins_are_told_apart_and_deletions_are_said(owner, school):
     assert "Standard errors were" not in html
 
 
+def test_profiles_from_theory_are_applied_to_all_responses(owner, questionnaire):
+    part = questionnaire.definition.parts[0]
+    model = theory_model(part, [dict.fromkeys(part.by_code, answer) for answer in "13"])
+    adopt_model(questionnaire, "a", model, action=FitAction.THEORY, words=[Words("Low", ""), Words("High", "")])
+    html = make_report(owner, questionnaire.stored_models.get())
+    assert "defined a priori" in html
+    assert "to the answers of 300 respondents" in html
+    assert "a__posterior1" not in {name for name, cell in Teacher(owner, questionnaire).download()[0].items() if cell}
+
+
 def test_an_anonymous_round_gives_nothing_of_fewer_than_five(school):
     round_ = factories.open_round(school, named=False)
     for year, hours in [("1", "7")] * 3 + [("1", "")] * 4 + [("2", "")] * 2:
@@ -139,6 +153,6 @@ def test_an_anonymous_round_gives_nothing_of_fewer_than_five(school):
     everyone = np.ones(129, dtype=bool)
     assert not collect_variable(offer_covariates(definition)["year"], training, everyone).known[120:].any()
     assert not collect_variable(offer_outcomes(definition)["hours"], training, everyone).known.any()
-    assert collect_variable(offer_outcomes(definition)["k:marks"], training, everyone).known.all()
+    assert collect_variable(offer_outcomes(definition)["k:marks"], training, everyone).known.sum() == 129
     training.rounds = [replace(each, is_anonymous=False) for each in training.rounds]
     assert np.nansum(collect_variable(offer_outcomes(definition)["hours"], training, everyone).values) == 21
