@@ -51,7 +51,7 @@ TEXT = {
 TICKED: dict[object, str] = {0: "not ticked", 1: "ticked"}
 NUMBERS = MARK_COLUMNS | {
     "row": "The line of an imported row in its file",
-    "weight": "An imported row's weight, which no figure or model uses",
+    "weight": "An imported row's survey weight, as it was imported",
     "version": "The questionnaire's version",
     "seconds": "Time on the pages, as the server measured it",
     "model": "The model's id",
@@ -95,6 +95,14 @@ def plain(*names: str, prefix: str = "", of: str = "") -> list[ExportColumn]:
 
 def numbered(prefix: str, count: int, description: str) -> list[ExportColumn]:
     return [ExportColumn(f"{prefix}{number}", f"{description} {number}", True) for number in range(1, count + 1)]
+
+
+def profile_columns(count: int, *, prefix: str = "", of: str = "") -> list[ExportColumn]:
+    lead = f"{of}: " * bool(of)
+    return [
+        *numbered(f"{prefix}p", count, f"{lead}The probability that the full form would give profile"),
+        *numbered(f"{prefix}posterior", count, f"{lead}The mixture's own posterior for profile"),
+    ]
 
 
 def answer_columns(question: Question, *, labels: bool) -> list[ExportColumn]:

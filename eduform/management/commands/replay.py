@@ -1,16 +1,16 @@
-import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from eduform.exports.replays import REPLAYS, ReplayedMixture
+from profiles.engine.core.weights import Weighting
 from profiles.families.mixture import MixtureModel
-from profiles.families.protocol import Model
-from profiles.families.registry import read_model
+from profiles.families.weighting import describe_weighting
 from questionnaires.errors import InputError
 from questionnaires.schema.definition import group_by_subscale
 
-from ..base import bounded, check_outputs, read_bytes, write_rows
+from ..base import bounded, check_outputs, write_rows
+from ..model_files import open_model
 from ..reading import FileCommand
 
 LONGEST_CHUNK = {"1": 1, "1-2": 2, "1-3": 3, "1-4": 4}
@@ -36,12 +36,14 @@ class Command(FileCommand):
 
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"], options["predictions"], options["scores"]], [options["model"], options["file"]])
-        model = _read_model(options["model"])
+        model = open_model(options["model"])
         if options["scores"] and not (isinstance(model, MixtureModel) and group_by_subscale(model.questions)):
             raise InputError("--scores needs a model with subscales. Give them to `fit` with --questions.")
         if isinstance(model, MixtureModel):
             self.warn(model, options["threshold"])
         reading = self.read(options, onto=model.questions)
+        if reading.weight_column and not isinstance(model, MixtureModel):
+            self.note("A quiz's replay uses no weights: every row counts once.")
         replayed = REPLAYS[type(model)](
             model,
             reading.responses(),
@@ -75,13 +77,7 @@ class Command(FileCommand):
                 "too few were asked" if each["mean"] is None else "{mean:.2f} ({low:.2f} to {high:.2f})".format(**each)
             )
             lines.append(f"{name}: {figures}")
+        if result["weighting"]:
+            lines.append("Only the subscales' means are weighted. Their intervals are for the population.")
+            lines += describe_weighting(Weighting(**result["weighting"]))
         return "\n".join(lines)
-
-
-def _read_model(path: Path) -> Model[Any]:
-    content = read_bytes(path)
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not a model file: it is not valid JSON.") from error
-    return read_model(data)

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...schema.cells import SKIPPED
 from ...schema.definition import Question
 from ...schema.kinds import KINDS
-from ...schema.responses import ORIGINS, Responses, holds_anything
+from ...schema.responses import ORIGINS, Responses, holds_anything, usable_weights
 from ...schema.texts import TextColumn, other_code
 from ...translating import gettext as _
 from ..layouts import rows
@@ -23,7 +23,7 @@ from .filling import fill_questions
 from .own import correct_own
 from .proposing import Proposal, propose
 from .readings import ColumnReading, look_at
-from .typed import read_weights
+from .weights import read_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,12 +134,16 @@ class Reading:
     def key_column(self) -> Column | None:
         return next((each.column for each in self.columns if each.role == ColumnRole.KEY), None)
 
+    @property
+    def weight_column(self) -> ColumnReading | None:
+        return next((each for each in self.columns if each.role == ColumnRole.WEIGHT), None)
+
     def responses(self) -> Responses:
         """For a model, which needs chosen options or answers to mark. A skipped quiz question is wrong."""
         given, adaptive = self.given, self.origins == ORIGINS.index("adaptive")
         if not any(each.question and (each.question.picks_one or each.question.key) for each in self.columns):
             raise InputError(_("The file’s questions are all ticks, numbers or texts, which are not modelled."))
-        return replace(given, adaptive=adaptive)
+        return replace(given, adaptive=adaptive, weights=usable_weights(self.weights))
 
 
 def read_responses(
