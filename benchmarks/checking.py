@@ -10,15 +10,17 @@ import tempfile
 import time
 import tracemalloc
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from threadpoolctl import threadpool_limits
 
-from profiles.engine.core.arrays import option_mask
+from profiles.engine.core.arrays import Floats, Ints, option_mask
 from profiles.engine.core.questioning import Rule
 from profiles.engine.core.replay import replay
 from profiles.engine.inference.dependence import find_dependence
@@ -113,7 +115,9 @@ def beside_polca(rscript: str, path: Path, profiles: int) -> list[object]:
     return [f"{path.stem}, {profiles}", errors.estimator.value, f"{lead:+.3f}", inside.sum(), worst]
 
 
-def draw(truth: Mixture, design: Design, rng: np.random.Generator, planted: tuple[int, int] | None = None):
+def draw(
+    truth: Mixture, design: Design, rng: np.random.Generator, planted: tuple[int, int] | None = None
+) -> tuple[Ints, Floats | None]:
     """Answers and survey weights. In a planted pair, some of the second's answers are copies of the first's."""
     answers, weights = truth.sample(design.rows * (4 if design.twist == "weighted" else 1), rng)[0], None
     if planted:
@@ -164,7 +168,7 @@ def flag(folder: Path, design: Design) -> list[object]:
     truth, rng = fit_real(folder / f"{design.source}.csv", design.profiles, design.kind), np.random.default_rng(2)
     planted = (0, int(np.flatnonzero(truth.sizes == truth.sizes[0])[1]))
 
-    def test(pair: tuple[int, int] | None):
+    def test(pair: tuple[int, int] | None) -> Any:
         answers, weights = draw(truth, design, rng, pair)
         return find_dependence(fit_again(truth, answers, design.prior, weights), answers, truth.sizes > 2, weights)
 
@@ -182,10 +186,14 @@ def clock(folder: Path, source: str, profiles: int, kind: str, rows: int) -> lis
     likelihood = likelihood_like(truth, answers, 1)
     mixture = likelihood.to_mixture(climb(likelihood, likelihood.from_mixture(truth)).logs[0])
     cells: list[object] = [f"{rows:,} x {len(truth.sizes)}, {profiles}, {kind}", truth.parameters]
-    for call, last in ((standard_errors, 1), (find_dependence, truth.sizes > 2)):
+    calls: list[Callable[[], Any]] = [
+        lambda: standard_errors(mixture, answers, 1),
+        lambda: find_dependence(mixture, answers, truth.sizes > 2),
+    ]
+    for call in calls:
         tracemalloc.start()
         started = time.process_time()
-        result = call(mixture, answers, last)
+        result = call()
         seconds, peak = time.process_time() - started, tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         cells.append(result.value if isinstance(result, Obstacle) else f"{seconds:.1f} s, {peak / 2**20:.0f} MB")

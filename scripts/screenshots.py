@@ -119,6 +119,10 @@ def shoot_teacher(browser: Browser, site: Site) -> None:
     save("quiz", capture(page, until=page.locator("section.card").nth(1)))
 
     page.goto(site.address)
+    follow(page, "A school year", "Change")
+    save("change", capture(page, until=page.locator("section.card").nth(1)))
+
+    page.goto(site.address)
     follow(page, "Import responses")
     page.get_by_label("File of responses").set_input_files(
         {"name": "Simulated_responses.csv", "mimeType": "text/csv", "buffer": EARLIER_RESPONSES.encode()}
