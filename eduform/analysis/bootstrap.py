@@ -11,7 +11,6 @@ from .exhibits import Analysis, Exhibit, Quantity, Value
 from .fit_figures import (
     count_of,
     describe_styles,
-    drop_weightless,
     list_weights,
     require_answers,
     rows_needed,
@@ -43,7 +42,6 @@ def bootstrap_test(
     profiles = whole_number("The number of profiles", profiles, 2, MOST_PROFILES)
     replicates = whole_number("The number of replicates", replicates, 1, MOST_REPLICATES)
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
-    solution = drop_weightless(solution)
     answers, prior = _testable_answers(solution, profiles), solution.fitted.prior
     test = bootstrap_ratio(
         solution.mixture, answers, profiles, prior=prior, replicates=replicates, seed=seed, progress=progress

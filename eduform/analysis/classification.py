@@ -13,7 +13,7 @@ from profiles.engine.inference.assignment import (
 )
 
 from .exhibits import Analysis, Exhibit, Quantity, Value
-from .fit_figures import by_profile, count_of, drop_weightless, list_weights, require_answers
+from .fit_figures import by_profile, count_of, list_weights, require_answers
 from .side_by_side import compare_solutions
 from .solution import Solution
 
@@ -25,7 +25,6 @@ LEAST_AVERAGE, LEAST_ODDS = 0.7, 5
 
 def tabulate_classification(solution: Solution) -> Analysis:
     """Each respondent is assigned to the profile with their highest posterior."""
-    solution = drop_weightless(solution)
     require_answers(solution)
     posterior, weights, shares = solution.posterior, list_weights(solution), solution.mixture.weights
     assigned, averages = posterior.argmax(axis=1), average_posteriors(posterior, weights)

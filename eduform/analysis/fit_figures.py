@@ -1,6 +1,5 @@
 """What the analyses of fit and classification have in common."""
 
-from dataclasses import replace
 from math import isclose
 from numbers import Integral
 
@@ -23,14 +22,6 @@ FIT_FIGURES = (
     Quantity("entropy", "Entropy", ".3f"),
     Quantity("smallest", "Smallest profile", ".1%"),
 )
-
-
-def drop_weightless(solution: Solution) -> Solution:
-    """A weight of 0 leaves a row out."""
-    weights = solution.responses.weights
-    if weights is None or weights.all():
-        return solution
-    return replace(solution, responses=solution.responses.taking(weights > 0))
 
 
 def require_answers(solution: Solution) -> None:

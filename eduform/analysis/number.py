@@ -15,7 +15,6 @@ from .fit_figures import (
     PROFILES,
     count_of,
     describe_styles,
-    drop_weightless,
     is_own_sample,
     rows_needed,
     whole_number,
@@ -42,7 +41,6 @@ def compare_numbers(
 ) -> Analysis:
     """The fits that the model was chosen from. With `held_out`, each number is also cross-validated on these rows."""
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
-    solution = drop_weightless(solution)
     if not (candidates := sorted(solution.fitted.candidates, key=lambda each: each.profiles)):
         return Analysis("number", TITLE, ["These profiles were defined from theory, so no numbers were compared."])
     findings = _describe_criteria(solution, candidates)

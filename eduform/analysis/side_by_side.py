@@ -85,8 +85,6 @@ def _on_shared_rows(first: Solution, second: Solution) -> tuple[Solution, Soluti
             f"Their answers differ in {count_of(int(differing.sum()), 'row')}, first in row {differing.argmax() + 1}."
         )
     weights, rows = others.weights if ones.weights is None else ones.weights, first.counted & second.counted
-    if weights is not None:
-        rows &= weights > 0
     if not rows.any():
         raise InputError("No respondent answered questions of both models.")
     ones, others = (replace(each, weights=weights).taking(rows) for each in (ones, others))

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from profiles.engine.core.arrays import Floats, Ints, Mask
+from profiles.engine.core.weights import scale_weights
 from profiles.engine.mixture.components import Mixture
 from profiles.engine.mixture.fitted import FittedMixture
 from profiles.families.mixture import MixtureModel
@@ -15,7 +16,7 @@ from questionnaires.schema.responses import Responses
 @dataclass(frozen=True, eq=False)
 class Solution:
     """A model with some responses: those that it was fitted to, or others. Its arrays have only the rows that
-    answered any of the model's questions."""
+    answered any of the model's questions, and have a weight above 0."""
 
     model: MixtureModel
     responses: Responses
@@ -40,7 +41,8 @@ class Solution:
     @cached_property
     def counted(self) -> Mask:
         """Of the responses' rows, those that the arrays have."""
-        return np.asarray((self._encoded >= 0).any(axis=1))
+        answered, weights = np.asarray((self._encoded >= 0).any(axis=1)), self.responses.weights
+        return answered if weights is None else answered & (weights > 0)
 
     @cached_property
     def answers(self) -> Ints:
@@ -55,11 +57,8 @@ class Solution:
 
     @cached_property
     def weights(self) -> Floats | None:
-        """(N,): the survey weights, with a mean of 1."""
-        if self.responses.weights is None:
-            return None
-        weights = self.responses.weights[self.counted]
-        return weights / weights.mean()
+        """(N,): the survey weights, with a mean of 1. None if they are all equal, as in a fit."""
+        return scale_weights(self.responses.weights, self.counted)
 
     @cached_property
     def posterior(self) -> Floats:

@@ -67,7 +67,6 @@ def relate_outcomes(solution: Solution, variables: Sequence[Variable], *, seed: 
     """Each outcome by itself, among the rows that have it."""
     names, variables = solution.names, take_variables(variables, solution.counted)
     step = take_second_step(solution, seed)
-    variables = [each.among(step.assignment.weights > 0) for each in variables]
     constant = [each.name for each in variables if not each.varies]
     if len(constant) == len(variables):
         raise InputError(f"No outcome has two different values: {quote_names(constant)}.")

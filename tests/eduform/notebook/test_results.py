@@ -138,3 +138,19 @@ def test_a_categoricals_first_level_is_the_reference(model):
     declared = tracks.str.lower().astype(pd.CategoricalDtype(["unused", "science", "arts"]))
     slopes = [model.relate_covariates(each)["coefficients"].coefficient.iloc[-1] for each in (tracks, declared)]
     assert slopes[0] == pytest.approx(-slopes[1], abs=1e-4) and abs(slopes[0]) > 0.01
+
+
+def test_rows_of_weight_zero_count_in_no_analysis():
+    weights = pd.Series(np.arange(len(FRAME)) % 3, FRAME.index)
+    kept = weights > 0
+    with_zeros, without = (quick().fit(FRAME[rows], sample_weight=weights[rows]) for rows in (weights >= 0, kept))
+    assert with_zeros.summary()["sizes"]["assigned"].sum() == kept.sum()
+    for name in ("summary", "tabulate_classification", "check_dependence", "estimate_errors"):
+        assert repr(getattr(with_zeros, name)()) == repr(getattr(without, name)())
+    for name in ("relate_covariates", "relate_outcomes"):
+        assert repr(getattr(with_zeros, name)(GRADES)) == repr(getattr(without, name)(GRADES))
+
+
+def test_equal_weights_are_not_called_survey_weights(model):
+    weighted = quick().fit(FRAME, sample_weight=np.full(len(FRAME), 2))
+    assert repr(weighted.compare_numbers(held_out=False)) == repr(model.compare_numbers(held_out=False))
