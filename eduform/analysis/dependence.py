@@ -1,5 +1,7 @@
 """Whether any two questions still go together within the profiles."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from profiles.engine.core.arrays import Progress, ignore_progress
@@ -7,7 +9,7 @@ from profiles.engine.inference.contrasts import POSITION
 from profiles.engine.inference.dependence import FEWEST_ROWS, MOST_OPTIONS, PairResiduals, find_dependence
 from questionnaires.schema.definition import Question
 
-from .exhibits import Analysis, Exhibit, Quantity, Value
+from .exhibits import P_VALUE, Analysis, Exhibit, Quantity, Value
 from .solution import Solution
 
 NAME, TITLE = "dependence", "Local dependence"
@@ -20,8 +22,8 @@ COLUMNS = (
     Quantity("correlation", "Correlation left", "+.2f"),
     Quantity("direction", "Direction"),
     Quantity("z", "z", "+.1f"),
-    Quantity("p", "p", ".2g"),
-    Quantity("adjusted_p", "Adjusted p", ".2g"),
+    P_VALUE,
+    replace(P_VALUE, name="adjusted_p", heading="Adjusted p"),
 )
 NOTE = (
     "The bivariate residual is Pearson's statistic over its degrees of freedom. It has no chi-square distribution, so "

@@ -13,9 +13,16 @@ class Quantity:
     name: str  # lasting, for data frames and JSON
     heading: str
     form: str = ""  # as `format` takes it; empty for text
+    least: float | None = None  # anything under it is spelt as that, so that no p reads as 0
 
     def spell(self, value: Value) -> str:
+        if self.least is not None and isinstance(value, int | float) and value < self.least:
+            return f"< {self.least:{self.form}}"
         return "–" if value is None else format(value, self.form)
+
+
+P_VALUE = Quantity("p", "p", ".3f", least=0.001)
+HOLM_P_VALUE = Quantity("p_adjusted", "p (Holm)", ".3f", least=0.001)
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,7 +12,7 @@ from profiles.engine.inference.three_step.covariates import Regression, regress
 from profiles.engine.inference.three_step.intervals import LEVEL, ChiSquare, normal_bound
 from questionnaires.errors import InputError
 
-from ..exhibits import Analysis, Diagram, Exhibit, Quantity, Series, Value
+from ..exhibits import HOLM_P_VALUE, P_VALUE, Analysis, Diagram, Exhibit, Quantity, Series, Value
 from ..solution import Solution
 from ..variables import Variable, take_variables
 from .assigning import NO_CAUSE, adjust, plain, quote_names, spell_p, take_second_step
@@ -32,7 +32,7 @@ COEFFICIENTS = [
     Quantity("category", "Category"),
     Quantity("coefficient", "Coefficient", ".3f"),
     Quantity("se", "SE", ".3f"),
-    Quantity("p", "p", ".3f"),
+    P_VALUE,
     Quantity("odds_ratio", "Odds ratio", ".2f"),
     Quantity("low", "95% from", ".2f"),
     Quantity("high", "to", ".2f"),
@@ -43,8 +43,8 @@ TESTS = [
     Quantity("test", "Test"),
     Quantity("statistic", "χ²", ".2f"),
     Quantity("df", "df", "d"),
-    Quantity("p", "p", ".3f"),
-    Quantity("p_adjusted", "p (Holm)", ".3f"),
+    P_VALUE,
+    HOLM_P_VALUE,
 ]
 SHARES = [
     Quantity("variable", "Covariate"),

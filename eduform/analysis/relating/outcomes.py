@@ -9,7 +9,7 @@ from profiles.engine.inference.three_step.intervals import LEVEL
 from profiles.engine.inference.three_step.outcomes import ProfileMeans, estimate_means
 from questionnaires.errors import InputError
 
-from ..exhibits import Analysis, Diagram, Exhibit, Quantity, Series, Value
+from ..exhibits import HOLM_P_VALUE, P_VALUE, Analysis, Diagram, Exhibit, Quantity, Series, Value
 from ..solution import Solution
 from ..variables import Variable, take_variables
 from .assigning import NO_CAUSE, adjust, plain, quote_names, spell_p, take_second_step
@@ -24,8 +24,8 @@ TESTS = [
     Quantity("rows", "Rows", ",d"),
     Quantity("statistic", "Wald χ²", ".2f"),
     Quantity("df", "df", "d"),
-    Quantity("p", "p", ".3f"),
-    Quantity("p_adjusted", "p (Holm)", ".3f"),
+    P_VALUE,
+    HOLM_P_VALUE,
 ]
 MEANS = [
     Quantity("variable", "Outcome"),
@@ -46,8 +46,8 @@ DIFFERENCES = [
     Quantity("se", "SE", ".3f"),
     Quantity("low", "95% from", ".3f"),
     Quantity("high", "to", ".3f"),
-    Quantity("p", "p", ".3f"),
-    Quantity("p_adjusted", "p (Holm)", ".3f"),
+    P_VALUE,
+    HOLM_P_VALUE,
     Quantity("uncorrected", "Uncorrected", ".3f"),
 ]
 

@@ -154,3 +154,9 @@ def test_rows_of_weight_zero_count_in_no_analysis():
 def test_equal_weights_are_not_called_survey_weights(model):
     weighted = quick().fit(FRAME, sample_weight=np.full(len(FRAME), 2))
     assert repr(weighted.compare_numbers(held_out=False)) == repr(model.compare_numbers(held_out=False))
+
+
+def test_a_tiny_p_does_not_print_as_zero_and_stays_a_number(model):
+    for result in (model.relate_outcomes(GRADES), model.relate_covariates(GRADES)):
+        assert re.search(r"< 0\.001 +< 0\.001\n", repr(result))
+        assert 0 < result["tests"]["p"].iloc[0] < 0.001
