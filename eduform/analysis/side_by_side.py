@@ -1,17 +1,18 @@
 """Two solutions of the same rows: how each fits, and who moves where."""
 
 from dataclasses import replace
-from math import log
 
 import numpy as np
 
 from profiles.engine.core.arrays import Floats
+from profiles.engine.core.weights import design_effect
 from profiles.engine.inference.assignment import (
     adjusted_rand,
     cross_tabulate,
     match_profiles,
     relative_entropy,
 )
+from profiles.engine.mixture.finding.candidates import adjust_bic, find_criteria
 from questionnaires.errors import InputError
 
 from .exhibits import Analysis, Exhibit, Quantity, Value
@@ -98,12 +99,10 @@ def _list_options(solution: Solution) -> dict[str, set[str]]:
 def _measure_fit(label: str, solution: Solution) -> list[Value]:
     mixture, weights = solution.mixture, list_weights(solution)
     total = float(weights @ mixture.log_likelihoods(solution.answers))
-    # As in the table of fits, unequal weights make each parameter cost more, and the rows count as fewer.
-    design_effect = float(np.square(weights).mean())
-    rows, charged = len(weights) / design_effect, mixture.parameters * design_effect
-    criteria = [cost * charged - 2 * total for cost in (2, log(rows), log((rows + 2) / 24))]
+    aic, bic = find_criteria(total, mixture.parameters, len(weights), design_effect(weights))
     described: list[Value] = [label, mixture.kind, len(mixture.style_weights), mixture.profiles]
     entropy = relative_entropy(solution.posterior, weights)
+    criteria = aic, bic, adjust_bic(total, aic, bic)
     return [*described, total, mixture.parameters, *criteria, entropy, float(mixture.weights.min())]
 
 

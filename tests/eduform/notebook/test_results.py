@@ -160,3 +160,10 @@ def test_a_tiny_p_does_not_print_as_zero_and_stays_a_number(model):
     for result in (model.relate_outcomes(GRADES), model.relate_covariates(GRADES)):
         assert re.search(r"< 0\.001 +< 0\.001\n", repr(result))
         assert 0 < result["tests"]["p"].iloc[0] < 0.001
+
+
+def test_side_by_side_has_the_weighted_criteria_of_the_table_of_fits():
+    weighted = quick().fit(FRAME, sample_weight=1 + np.arange(len(FRAME)) % 4)
+    criteria = ["aic", "bic", "adjusted_bic"]
+    beside = weighted.compare_solutions(weighted)["solutions"].loc["First", criteria]
+    assert beside.tolist() == pytest.approx(weighted.summary()["fit"][criteria].iloc[0].tolist())

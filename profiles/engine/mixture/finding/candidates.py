@@ -41,11 +41,8 @@ class Candidate:
 
     @property
     def adjusted_bic(self) -> float:
-        """Sclove's, with (n + 2) / 24 in place of n. The penalties of AIC and BIC tell what the parameters are
-        charged and what n is, with survey weights too, so no model file need hold this."""
-        charged = self.aic / 2 + self.log_likelihood
-        log_rows = (self.bic + 2 * self.log_likelihood) / max(charged, 1)
-        return charged * (float(np.logaddexp(log_rows, log(2))) - log(24)) - 2 * self.log_likelihood
+        """Sclove's, with (n + 2) / 24 in place of n."""
+        return adjust_bic(self.log_likelihood, self.aic, self.bic)
 
     @property
     def is_usable(self) -> bool:
@@ -53,20 +50,34 @@ class Candidate:
         return self.flaw not in ("tiny", "twins")
 
 
+def find_criteria(log_likelihood: float, parameters: int, rows: int, design_effect: float) -> tuple[float, float]:
+    """AIC and BIC. Chance adds the design effect times as much to a weighted log-likelihood, and so each parameter
+    costs that much more."""
+    charged = parameters * design_effect
+    return 2 * charged - 2 * log_likelihood, log(rows / design_effect) * charged - 2 * log_likelihood
+
+
+def adjust_bic(log_likelihood: float, aic: float, bic: float) -> float:
+    """The penalties of AIC and BIC tell what the parameters are charged and what n is, with survey weights too, so
+    no model file need hold this."""
+    charged = aic / 2 + log_likelihood
+    log_rows = (bic + 2 * log_likelihood) / max(charged, 1)
+    return charged * (float(np.logaddexp(log_rows, log(2))) - log(24)) - 2 * log_likelihood
+
+
 def assess(found: Optimum, likelihood: Likelihood, answers: Ints, starts: int) -> Candidate:
-    """Chance adds the design effect times as much to a weighted log-likelihood, and so each parameter costs that
-    much more. `answers` are the likelihood's own."""
+    """`answers` are the likelihood's own."""
     mixture, scores = found.mixture, found.mixture.scores(answers)
     posterior, total = softmax(scores), weighted_sum(log_sum_exp(scores), likelihood.weights)
     doubt = float(np.average(entropy(posterior), weights=likelihood.weights))
-    rows, charged = len(answers) / likelihood.design_effect, mixture.parameters * likelihood.design_effect
+    aic, bic = find_criteria(total, mixture.parameters, len(answers), likelihood.design_effect)
     return Candidate(
         profiles=mixture.profiles,
         log_likelihood=total,
         parameters=mixture.parameters,
         score=total + complexity_cost(likelihood, mixture) if likelihood.prior else None,
-        aic=2 * charged - 2 * total,
-        bic=log(rows) * charged - 2 * total,
+        aic=aic,
+        bic=bic,
         entropy=1 - doubt / log(mixture.profiles) if mixture.profiles > 1 else None,
         smallest=float(mixture.weights.min()),
         starts=starts,
