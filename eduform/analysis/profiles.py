@@ -47,7 +47,7 @@ def describe_profiles(solution: Solution) -> Analysis:
     if scores := _find_scores(solution):
         tables.insert(1, _tabulate_scores(solution, scores))
         figures.append(_draw(solution, "subscales", "The profiles’ mean scores", "Subscale", "Mean score", scores))
-    findings = [_tell_sizes(solution), *_tell_differences(solution, levels)]
+    findings = [_tell_sizes(solution), *_tell_differences(solution)]
     return Analysis("profiles", "The profiles", findings, tables, figures)
 
 
@@ -61,15 +61,23 @@ def name_questions(questions: Sequence[Question]) -> list[str]:
     ]
 
 
-def _find_levels(solution: Solution) -> list[AnswerLevel]:
+def _has_mean(question: Question, solution: Solution) -> bool:
+    """Three bare codes are as often a choice as a scale, so they are averaged only if the mixture orders them."""
+    if not question.ordered or len(question.options) < 3:
+        return False
+    is_in_doubt = len(question.options) == 3 and all(label.isdigit() for label in question.labels)
+    return not is_in_doubt or bool(question.subscale) or solution.mixture.styles is not None
+
+
+def _find_levels(solution: Solution, *, both_of_two: bool = False) -> list[AnswerLevel]:
     questions, levels = solution.model.questions, []
     for column, (name, question) in enumerate(zip(name_questions(questions), questions, strict=True)):
         chances, labels = solution.mixture.table[:, column, : len(question.options)], question.labels
-        if question.ordered and len(labels) > 2:
+        if _has_mean(question, solution):
             ends = min(question.values), max(question.values)
             levels.append(AnswerLevel(name, None, chances @ np.array(question.values), ends))
         else:
-            told = [1] if len(labels) == 2 else range(len(labels))
+            told = [1] if len(labels) == 2 and not both_of_two else range(len(labels))
             levels += [AnswerLevel(name, labels[option], chances[:, option]) for option in told]
     return levels
 
@@ -94,23 +102,35 @@ def _tell_sizes(solution: Solution) -> str:
     return sentence
 
 
-def _tell_differences(solution: Solution, levels: Sequence[AnswerLevel]) -> list[str]:
-    heights = np.array([level.heights for level in levels])
-    differences = heights - (heights @ solution.mixture.weights)[:, None]
+def _tell_differences(solution: Solution) -> list[str]:
+    levels, shares = _find_levels(solution, both_of_two=True), solution.mixture.weights
     sentences = []
-    for name, own in zip(solution.names, differences.T, strict=True):
-        largest = [
-            row for row in np.argsort(-abs(own), kind="stable")[:MOST_NAMED] if abs(own[row]) >= LEAST_DIFFERENCE
-        ]
-        sides = {"above": [row for row in largest if own[row] > 0], "below": [row for row in largest if own[row] < 0]}
-        clauses = [
-            f"{side} the average on {', '.join(_quote(levels[row].label) for row in rows)}"
-            for side, rows in sides.items()
-            if rows
-        ]
+    for profile, name in enumerate(solution.names):
+        clauses = [_tell_level(level, profile, shares) for level in _find_marks(levels, profile, shares)]
         if clauses:
-            sentences.append(f"{name} is furthest {', and '.join(clauses)}.")
+            sentences.append(f"{name} differs most from the whole sample in {'; '.join(clauses)}.")
     return sentences
+
+
+def _find_marks(levels: Sequence[AnswerLevel], profile: int, shares: Floats) -> list[AnswerLevel]:
+    """What sets a profile apart: a mean that is higher or lower, or the option that it favours. One to a question."""
+
+    def measure(level: AnswerLevel) -> float:
+        difference = float(level.heights[profile] - level.heights @ shares)
+        return abs(difference) if level.option is None else difference
+
+    marks: dict[str, AnswerLevel] = {}
+    for level in sorted(levels, key=measure, reverse=True):
+        if measure(level) >= LEAST_DIFFERENCE:
+            marks.setdefault(level.question, level)
+    return list(marks.values())[:MOST_NAMED]
+
+
+def _tell_level(level: AnswerLevel, profile: int, shares: Floats) -> str:
+    own, overall = level.values[profile], level.values @ shares
+    if level.option is None:
+        return f"{_quote(level.question)} (a mean of {own:.2f}, against {overall:.2f})"
+    return f"{_quote(level.question)} ({own:.0%} answer {_quote(level.option)}, against {overall:.0%})"
 
 
 def _quote(label: str) -> str:

@@ -167,3 +167,18 @@ def test_side_by_side_has_the_weighted_criteria_of_the_table_of_fits():
     criteria = ["aic", "bic", "adjusted_bic"]
     beside = weighted.compare_solutions(weighted)["solutions"].loc["First", criteria]
     assert beside.tolist() == pytest.approx(weighted.summary()["fit"][criteria].iloc[0].tolist())
+
+
+def test_a_classic_model_of_three_bare_codes_is_told_by_its_options():
+    frame = FRAME.replace({2: 1, 3: 2, 4: 3, 5: 3}).assign(item1=1 + IS_HIGH)
+    summary = quick(prior=0).fit(frame).summary()
+    assert summary["answers"].index[:4].tolist() == ["item1: 2", "item2: 1", "item2: 2", "item2: 3"]
+    assert f"“item1” (100% answer “1”, against {1 - IS_HIGH.mean():.0%})" in summary.findings[1]
+    assert f"“item1” (100% answer “2”, against {IS_HIGH.mean():.0%})" in summary.findings[2]
+
+
+def test_a_finding_gives_a_scales_mean_beside_everyones(model):
+    summary = model.summary()
+    name, own, overall = re.findall(r"“(\w+)” \(a mean of (\S+), against (\S+)\)", summary.findings[1])[0]
+    assert float(own) == pytest.approx(summary["answers"].loc[name, "profile_1"], abs=0.005)
+    assert float(overall) == pytest.approx(FRAME[name].mean(), abs=0.05)
