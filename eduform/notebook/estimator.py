@@ -40,6 +40,15 @@ class ScikitEstimator:
         changed = [f"{name}={own!r}" for name, own in self.get_params().items() if repr(own) != repr(defaults[name])]
         return f"{type(self).__name__}({', '.join(changed)})"
 
+    def get_metadata_routing(self) -> Any:
+        """With scikit-learn's routing on, weights reach both the fit and the score."""
+        from sklearn.utils.metadata_routing import MetadataRequest  # Only scikit-learn calls this.
+
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=True)
+        return request
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags  # Only scikit-learn calls this.
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
@@ -176,3 +177,14 @@ def test_only_slow_work_shows_progress_and_it_has_one_thread(monkeypatch, capsys
         assert (threads, threadpool_info()) == ({1}, before)
     out, err = capsys.readouterr()
     assert not out and err.startswith("\rFitting: ") and err.endswith("\rFitting: done\n")
+
+
+def test_routed_weights_reach_each_folds_fit_and_score():
+    frame = simulate()[0]
+    weights = 1.0 + np.arange(len(frame)) % 4
+    expected = [
+        quick().fit(frame.iloc[kept], sample_weight=weights[kept]).score(frame.iloc[held], sample_weight=weights[held])
+        for kept, held in KFold(2).split(frame)
+    ]
+    with config_context(enable_metadata_routing=True):
+        assert cross_val_score(quick(), frame, cv=2, params={"sample_weight": weights}) == pytest.approx(expected)
