@@ -19,7 +19,7 @@ from .descriptions import FrameDescription
 from .extras import Frame
 from .matching import FrameLayout, match_responses
 from .rows import find_index, read_weights, with_row_facts
-from .telling import warn_of_columns, working
+from .telling import warn, warn_of_columns, working
 
 
 @dataclass(eq=False)
@@ -59,6 +59,8 @@ class FrameFit:
             responses = Responses(self.model.questions, np.empty((0, len(self.model.questions)), dtype=np.int8))
         else:
             responses = self.read(data, sample_weight)
+        if needs_rows and self.model.fitted.weighting and responses.weights is None:
+            warn("The model was fitted with survey weights, but these rows have none, so the figures are unweighted.")
         has_adaptive = needs_rows and responses.adaptive is not None and responses.adaptive.any()
         model = self.check() if needs_check or has_adaptive else self.model
         questions = tuple(replace(each, code=name) for each, name in zip(model.questions, self.names, strict=True))

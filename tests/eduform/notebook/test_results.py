@@ -182,3 +182,9 @@ def test_a_finding_gives_a_scales_mean_beside_everyones(model):
     name, own, overall = re.findall(r"“(\w+)” \(a mean of (\S+), against (\S+)\)", summary.findings[1])[0]
     assert float(own) == pytest.approx(summary["answers"].loc[name, "profile_1"], abs=0.005)
     assert float(overall) == pytest.approx(FRAME[name].mean(), abs=0.05)
+
+
+def test_a_weighted_model_warns_of_rows_that_come_without_weights():
+    weighted = quick().fit(FRAME, sample_weight=1 + np.arange(len(FRAME)) % 4)
+    with pytest.warns(UserWarning, match="fitted with survey weights, but these rows have none"):
+        weighted.relate_outcomes(GRADES, FRAME)
