@@ -34,9 +34,10 @@ OBSTACLES = {
         "the estimates are not the best fit to these responses. Use the responses and weights that the model was "
         "fitted to, or fit it again."
     ),
+    Obstacle.STOPPED_SHORT: "the search stopped short of a maximum of the likelihood. Fit it again with more starts.",
     Obstacle.SINGULAR: (
-        "the model is not identified by these responses. Its information matrix is singular, so estimates nearby "
-        "fit as well. Fit fewer profiles, or use more starts."
+        "the information matrix is not positive definite, so estimates nearby fit as well. The model may not be "
+        "identified by these responses. Fit fewer profiles, or use more starts."
     ),
 }
 

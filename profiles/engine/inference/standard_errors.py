@@ -1,5 +1,6 @@
 """Standard errors and 95% intervals for the profiles' shares and their options' probabilities."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +13,8 @@ from scipy.special import expit, logit, ndtri
 from ..core.arrays import Floats, Ints, Mask, Progress, ignore_progress, option_mask, row_blocks, stage
 from ..mixture.components import Mixture
 from ..mixture.finding.categorical import CategoricalLikelihood
-from ..mixture.finding.em import climb
+from ..mixture.finding.em import climb, em_step
+from ..mixture.finding.ordinal import likelihood_like
 from .information import CompleteData, RowScores, complete_data, is_identifiable
 from .parametrisation import Parametrisation
 
@@ -25,6 +27,8 @@ UNSETTLED = 2e-7  # for each answer: what the search's tolerance may leave of it
 # A variance this many times what it would be with known profiles is a ridge in the likelihood.
 FLATTEST = 1e6
 FEWEST_MEMBERS = 0.5
+# EM steps to leave a shoulder of the likelihood. A gain of a half is a move of about one standard error.
+FURTHER_STEPS, LARGEST_GAIN = 100, 0.5
 
 
 class ErrorSource(StrEnum):
@@ -38,6 +42,7 @@ class Obstacle(StrEnum):
     UNIDENTIFIABLE = "unidentifiable"  # whatever the responses
     OTHER_ROWS = "other_rows"
     SINGULAR = "singular"
+    STOPPED_SHORT = "stopped_short"  # the search ended on a saddle, well below the maximum beside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +71,15 @@ class MixtureErrors:
     is_unknown: Mask  # (K, J): next to nobody in the profile answered, so any figure would be the prior's or chance
 
 
+@dataclass(frozen=True, eq=False)
+class CurvedPoint:
+    """Where the likelihood's curvature is taken."""
+
+    layout: Parametrisation
+    posterior: Floats  # (N, K, S)
+    complete: CompleteData
+
+
 def standard_errors(
     mixture: Mixture, answers: Ints, prior: float, weights: Floats | None = None, progress: Progress = ignore_progress
 ) -> MixtureErrors | Obstacle:
@@ -79,26 +93,45 @@ def standard_errors(
         # As in the fit, where their scale decides how much the prior counts.
         answers, weights = answers[weights > 0], weights[weights > 0] / weights[weights > 0].mean()
     counted = np.ones(len(answers)) if weights is None else weights
-    posterior = mixture.joint_posterior(answers)
-    complete = complete_data(layout, answers, posterior * counted[:, None, None], prior)
+    point = _look_at(layout, answers, counted, prior)
+    complete = point.complete
     allowed = STEEPEST * complete.free.shape[1] + UNSETTLED * (answers >= 0).sum()
     if np.square(complete.gradient @ complete.free).sum() > allowed:
         return Obstacle.OTHER_ROWS
     if not prior and mixture.styles is None:
-        layout = Parametrisation(_settle(mixture, answers, weights))
-        posterior = layout.mixture.joint_posterior(answers)
-        complete = complete_data(layout, answers, posterior * counted[:, None, None], prior)
+        point = _look_at(Parametrisation(_settle(mixture, answers, weights)), answers, counted, prior)
     progress(0.1)
+    with suppress(LinAlgError):
+        return _errors_at(point, mixture, answers, counted, prior, progress)
+    # A search can stop on a flat shoulder, where the likelihood does not yet curve down in every direction.
+    further, gain = _climb_further(point.layout.mixture, answers, prior, weights)
+    if gain > LARGEST_GAIN:
+        return Obstacle.STOPPED_SHORT
+    point = _look_at(Parametrisation(further), answers, counted, prior)
+    try:
+        return _errors_at(point, mixture, answers, counted, prior, ignore_progress)
+    except LinAlgError:
+        return Obstacle.SINGULAR
+    finally:
+        progress(1)
 
+
+def _look_at(layout: Parametrisation, answers: Ints, counted: Floats, prior: float) -> CurvedPoint:
+    posterior = layout.mixture.joint_posterior(answers)
+    return CurvedPoint(layout, posterior, complete_data(layout, answers, posterior * counted[:, None, None], prior))
+
+
+def _errors_at(
+    point: CurvedPoint, mixture: Mixture, answers: Ints, counted: Floats, prior: float, progress: Progress
+) -> MixtureErrors:
+    """The mixture's, from the curvature at a point that is at or beside it."""
+    layout, posterior, complete = point.layout, point.posterior, point.complete
     slopes = layout.reported_slopes()
     estimator = _choose_estimator(layout, complete, len(answers), prior, is_weighted=bool(np.ptp(counted) > 1e-9))
     scores = RowScores(layout, answers, posterior, complete.free)
-    try:
-        variances, pulls = _delta_method(
-            slopes @ complete.free, scores, complete, counted, estimator, stage(progress, 0.1, 1)
-        )
-    except LinAlgError:
-        return Obstacle.SINGULAR
+    variances, pulls = _delta_method(
+        slopes @ complete.free, scores, complete, counted, estimator, stage(progress, 0.1, 1)
+    )
     # An estimate has no error to give if its log odds move with a direction that is stuck.
     estimates = np.concatenate([layout.mixture.weights, layout.mixture.table[:, option_mask(mixture.sizes)].ravel()])
     spread = estimates * (1 - estimates)
@@ -121,6 +154,16 @@ def _settle(mixture: Mixture, answers: Ints, weights: Floats | None) -> Mixture:
     if not likelihood.is_small:
         return mixture
     return likelihood.to_mixture(climb(likelihood, likelihood.from_mixture(mixture), 2000, slack=1e-4).logs[0])
+
+
+def _climb_further(mixture: Mixture, answers: Ints, prior: float, weights: Floats | None) -> tuple[Mixture, float]:
+    """And what that gains. The steps are plain ones, which no tolerance stops."""
+    likelihood = likelihood_like(mixture, answers, prior, weights)
+    logs, objectives = likelihood.from_mixture(mixture), []
+    for _ in range(FURTHER_STEPS):
+        logs, objective = em_step(likelihood, logs)
+        objectives.append(float(objective[0]))
+    return likelihood.to_mixture(logs[0]), objectives[-1] - objectives[0]
 
 
 def _choose_estimator(

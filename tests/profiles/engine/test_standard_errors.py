@@ -161,11 +161,12 @@ def test_rows_of_weight_0_and_the_scale_of_the_weights_change_nothing():
     assert padded.table.errors == pytest.approx(standard_errors(mixture, answers[:100], 1, weights).table.errors)
 
 
-def test_twin_profiles_are_singular():
+def test_twin_profiles_have_no_errors():
     answers = low_and_high(6).sample(300, np.random.default_rng(0))[0]
     two = fit_near(low_and_high(6), answers, 0)
     twins = Mixture(two.weights[[0, 1, 1]] * [1, 0.5, 0.5], two.table[[0, 1, 1]], two.sizes)
-    assert standard_errors(twins, answers, 0) == Obstacle.SINGULAR
+    # They sit on a saddle, and it is up to rounding whether further steps part them.
+    assert standard_errors(twins, answers, 0) in (Obstacle.SINGULAR, Obstacle.STOPPED_SHORT)
 
 
 @pytest.mark.parametrize(("kind", "prior"), [("categorical", 0), ("ordinal", 1)])
