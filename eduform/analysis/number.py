@@ -88,12 +88,12 @@ def _describe_criteria(solution: Solution, candidates: Sequence[Candidate]) -> l
                 "BIC is still falling at the most profiles tried. There may be more groups, or people may differ by "
                 "degrees: look for the elbow, and for profiles that are stable and that mean something."
             )
-    if not is_own_sample(solution):
+    if len(solution.answers) and not is_own_sample(solution):
         findings.append(
             f"The table of fits is of the {count_of(fitted.rows, 'respondent')} that the model was fitted to. "
             "The rows given here, or their weights, are different."
         )
-    elif solution.weights is not None:
+    if fitted.weighting:
         findings.append(
             "With survey weights these are pseudo-likelihoods. The criteria allow for unequal weights, "
             "but not for clusters or strata."

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 
-from eduform import ProfileModel, read_responses
+from eduform import ProfileModel, load, read_responses
 from eduform.analysis.exhibits import Analysis, Diagram, Exhibit, Quantity, Series
 from eduform.analysis.printing import WIDTH, print_exhibit
 from eduform.notebook.results import NotebookResult
@@ -195,3 +195,11 @@ def test_a_weighted_model_warns_of_rows_that_come_without_weights():
 def test_a_search_that_stopped_on_a_shoulder_still_gets_standard_errors(shared):
     model = ProfileModel(8, starts=1).fit(read_responses(shared / "data" / "young_people.csv"))
     assert model.estimate_errors()["share_errors"]["standard_error"].between(0.005, 0.02).all()
+
+
+def test_a_loaded_models_table_of_fits_speaks_of_its_own_weights_and_of_no_other_rows(tmp_path):
+    weighted = quick().fit(FRAME, sample_weight=1 + np.arange(len(FRAME)) % 4)
+    weighted.save(tmp_path / "model.json")
+    findings = load(tmp_path / "model.json").compare_numbers(held_out=False).findings
+    assert findings == weighted.compare_numbers(held_out=False).findings
+    assert "pseudo-likelihoods" in findings[-1]
