@@ -2,7 +2,8 @@
 
 Answers are a matrix with a row per respondent and a column per question. A cell is an option's position
 from 0, with -1 or NaN for no answer. A matrix in which `fit` finds no 0 is taken to count from 1, and so are
-those that `tune` and `replay` are given and `simulate` makes for that fit.
+those that `tune` and `replay` are given and `simulate` makes for that fit. With `sizes`, it counts from 1 only if
+some cell is too large to be a position.
 """
 
 import warnings
@@ -195,8 +196,11 @@ def _codes(positions: Ints, first_code: int) -> Ints:
 
 def _matrix(answers: ArrayLike) -> Ints:
     values = np.asarray(answers)
+    if values.dtype.kind == "O" and hasattr(answers, "to_numpy"):
+        # NumPy cannot make a number of pandas's NA.
+        values = answers.astype("Float64").to_numpy(dtype=float, na_value=np.nan)  # type: ignore[union-attr]
     if values.dtype.kind not in "iu":
-        values = np.nan_to_num(np.asarray(answers, dtype=float), nan=MISSING)
+        values = np.nan_to_num(np.asarray(values, dtype=float), nan=MISSING)
     in_range = values.ndim == 2 and values.size and values.min() >= MISSING and values.max() <= 127
     if not in_range or (values.dtype.kind == "f" and (values % 1).any()):
         raise ValueError(f"Answers must be a matrix of whole numbers from -1 to 127, or NaN; got shape {values.shape}.")

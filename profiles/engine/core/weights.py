@@ -64,6 +64,7 @@ def keep_weighted(
     answers: Ints, adaptive: Mask | None, weights: ArrayLike | None
 ) -> tuple[Ints, Mask | None, Floats | None]:
     """Without the rows of weight 0, as if they had never been there."""
+    adaptive = None if adaptive is None else np.asarray(adaptive, dtype=bool)
     if (checked := check_weights(weights, len(answers))) is None:
         return answers, adaptive, None
     kept = checked > 0

@@ -1,6 +1,7 @@
 """The public functions on arrays, whether options count from 0 or from 1."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from profiles.engine import api
@@ -51,3 +52,11 @@ def test_results_print_short(fits):
     results = fitted, fitted.mixture, fitted.validation, api.replay(fitted, POSITIONS), fitted.judge(POSITIONS)
     assert max(len(repr(each)) for each in results) < 200
     assert "categorical, 6 questions" in repr(fitted)
+
+
+def test_a_frame_of_nullable_integers_and_a_list_of_flags_are_read():
+    gaps = np.eye(*CODES.shape, dtype=bool)
+    frame = pd.DataFrame(CODES).astype("Int64").mask(gaps)
+    fitted = api.fit(frame, adaptive=[False] * len(frame), check=False, **OPTIONS)
+    plain = api.fit(np.where(gaps, -1, CODES), check=False, **OPTIONS)
+    assert np.array_equal(fitted.mixture.table, plain.mixture.table)
