@@ -15,7 +15,6 @@ from .fit_figures import (
     PROFILES,
     count_of,
     describe_styles,
-    drop_weightless,
     is_own_sample,
     rows_needed,
     whole_number,
@@ -42,7 +41,6 @@ def compare_numbers(
 ) -> Analysis:
     """The fits that the model was chosen from. With `held_out`, each number is also cross-validated on these rows."""
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
-    solution = drop_weightless(solution)
     if not (candidates := sorted(solution.fitted.candidates, key=lambda each: each.profiles)):
         return Analysis("number", TITLE, ["These profiles were defined from theory, so no numbers were compared."])
     findings = _describe_criteria(solution, candidates)
@@ -90,12 +88,12 @@ def _describe_criteria(solution: Solution, candidates: Sequence[Candidate]) -> l
                 "BIC is still falling at the most profiles tried. There may be more groups, or people may differ by "
                 "degrees: look for the elbow, and for profiles that are stable and that mean something."
             )
-    if not is_own_sample(solution):
+    if len(solution.answers) and not is_own_sample(solution):
         findings.append(
             f"The table of fits is of the {count_of(fitted.rows, 'respondent')} that the model was fitted to. "
             "The rows given here, or their weights, are different."
         )
-    elif solution.weights is not None:
+    if fitted.weighting:
         findings.append(
             "With survey weights these are pseudo-likelihoods. The criteria allow for unequal weights, "
             "but not for clusters or strata."

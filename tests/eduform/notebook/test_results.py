@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 
+from eduform import ProfileModel, load, read_responses
 from eduform.analysis.exhibits import Analysis, Diagram, Exhibit, Quantity, Series
 from eduform.analysis.printing import WIDTH, print_exhibit
 from eduform.notebook.results import NotebookResult
@@ -138,3 +139,67 @@ def test_a_categoricals_first_level_is_the_reference(model):
     declared = tracks.str.lower().astype(pd.CategoricalDtype(["unused", "science", "arts"]))
     slopes = [model.relate_covariates(each)["coefficients"].coefficient.iloc[-1] for each in (tracks, declared)]
     assert slopes[0] == pytest.approx(-slopes[1], abs=1e-4) and abs(slopes[0]) > 0.01
+
+
+def test_rows_of_weight_zero_count_in_no_analysis():
+    weights = pd.Series(np.arange(len(FRAME)) % 3, FRAME.index)
+    kept = weights > 0
+    with_zeros, without = (quick().fit(FRAME[rows], sample_weight=weights[rows]) for rows in (weights >= 0, kept))
+    assert with_zeros.summary()["sizes"]["assigned"].sum() == kept.sum()
+    for name in ("summary", "tabulate_classification", "check_dependence", "estimate_errors"):
+        assert repr(getattr(with_zeros, name)()) == repr(getattr(without, name)())
+    for name in ("relate_covariates", "relate_outcomes"):
+        assert repr(getattr(with_zeros, name)(GRADES)) == repr(getattr(without, name)(GRADES))
+
+
+def test_equal_weights_are_not_called_survey_weights(model):
+    weighted = quick().fit(FRAME, sample_weight=np.full(len(FRAME), 2))
+    assert repr(weighted.compare_numbers(held_out=False)) == repr(model.compare_numbers(held_out=False))
+
+
+def test_a_tiny_p_does_not_print_as_zero_and_stays_a_number(model):
+    for result in (model.relate_outcomes(GRADES), model.relate_covariates(GRADES)):
+        assert re.search(r"< 0\.001 +< 0\.001\n", repr(result))
+        assert 0 < result["tests"]["p"].iloc[0] < 0.001
+
+
+def test_side_by_side_has_the_weighted_criteria_of_the_table_of_fits():
+    weighted = quick().fit(FRAME, sample_weight=1 + np.arange(len(FRAME)) % 4)
+    criteria = ["aic", "bic", "adjusted_bic"]
+    beside = weighted.compare_solutions(weighted)["solutions"].loc["First", criteria]
+    assert beside.tolist() == pytest.approx(weighted.summary()["fit"][criteria].iloc[0].tolist())
+
+
+def test_a_classic_model_of_three_bare_codes_is_told_by_its_options():
+    frame = FRAME.replace({2: 1, 3: 2, 4: 3, 5: 3}).assign(item1=1 + IS_HIGH)
+    summary = quick(prior=0).fit(frame).summary()
+    assert summary["answers"].index[:4].tolist() == ["item1: 2", "item2: 1", "item2: 2", "item2: 3"]
+    assert "“item1” (100% answer “1”, against " in summary.findings[1]
+    assert "“item1” (100% answer “2”, against " in summary.findings[2]
+
+
+def test_a_finding_gives_a_scales_mean_beside_everyones(model):
+    summary = model.summary()
+    name, own, overall = re.findall(r"“(\w+)” \(a mean of (\S+), against (\S+)\)", summary.findings[1])[0]
+    assert float(own) == pytest.approx(summary["answers"].loc[name, "profile_1"], abs=0.005)
+    assert float(overall) == pytest.approx(FRAME[name].mean(), abs=0.05)
+
+
+def test_a_weighted_model_warns_of_rows_that_come_without_weights():
+    weighted = quick().fit(FRAME, sample_weight=1 + np.arange(len(FRAME)) % 4)
+    with pytest.warns(UserWarning, match="fitted with survey weights, but these rows have none"):
+        weighted.relate_outcomes(GRADES, FRAME)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_search_that_stopped_on_a_shoulder_still_gets_standard_errors(shared):
+    model = ProfileModel(8, starts=1).fit(read_responses(shared / "data" / "young_people.csv"))
+    assert model.estimate_errors()["share_errors"]["standard_error"].between(0.005, 0.02).all()
+
+
+def test_a_loaded_models_table_of_fits_speaks_of_its_own_weights_and_of_no_other_rows(tmp_path):
+    weighted = quick().fit(FRAME, sample_weight=1 + np.arange(len(FRAME)) % 4)
+    weighted.save(tmp_path / "model.json")
+    findings = load(tmp_path / "model.json").compare_numbers(held_out=False).findings
+    assert findings == weighted.compare_numbers(held_out=False).findings
+    assert "pseudo-likelihoods" in findings[-1]
