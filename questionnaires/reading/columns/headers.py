@@ -31,9 +31,9 @@ BACKGROUND = re.compile(
     r"|sukupuoli|ikä|vuosikurssi|ryhmä|género|sexo|edad|grupo|geschlecht|alter|gruppe|sexe|genre|âge|groupe)"
 )
 TOTAL = re.compile(r"\w*(score|points|pisteet|puntos|puntuación|punktzahl)\w*")
-WEIGHT = re.compile(
-    r"(survey|sample|sampling|design|final|case)?(weights?|wgt|wt)|paino(kerroin)?|peso|gewicht(ung)?|poids|pond\w*"
-)
+SURVEY_WEIGHT = re.compile(r"(survey|sample|sampling|design|final|case)(weights?|wgt|wt)|painokerroin|gewichtung")
+# The others may also name a body's weight, or a question about it.
+WEIGHT = re.compile(SURVEY_WEIGHT.pattern + r"|weights?|wgt|wt|paino|peso|gewicht|poids|pond\w*")
 
 # Anywhere in a question's wording.
 IDENTIFYING = re.compile(

@@ -26,6 +26,8 @@ from .own import find_own_boxes, has_state
 from .readings import ColumnReading
 from .ticks import TICKED, UNTICKED, find_combinations, is_box, is_clearly_box
 
+LARGEST_USUAL_WEIGHT = 3
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -138,8 +140,18 @@ def _weight(reading: ColumnReading, company: Company) -> Proposal | None:
     if not (is_called(reading.column, headers.WEIGHT) and numbers and min(numbers) >= 0):
         return None
     if median(numbers) < 10 and not company.is_one_of_many(reading):
-        return Proposal(ColumnRole.WEIGHT)
+        is_sure = company.is_own or is_called(reading.column, headers.SURVEY_WEIGHT)
+        return Proposal(ColumnRole.WEIGHT) if is_sure else _weight_by_its_numbers(numbers)
     return None if shapes.could_be_steps(numbers) else Proposal(kind=NUMBER, doubt=_("It may be a survey weight."))
+
+
+def _weight_by_its_numbers(numbers: set[float]) -> Proposal:
+    """Survey weights are mostly fractions on both sides of 1, and answers are whole numbers."""
+    if len(numbers) > 1 and not any(number % 1 for number in numbers):
+        return _left_out(_("its whole numbers may be answers as well as survey weights"), is_sure=False)
+    if min(numbers) <= 1 and median(numbers) < LARGEST_USUAL_WEIGHT:
+        return Proposal(ColumnRole.WEIGHT)
+    return Proposal(ColumnRole.WEIGHT, doubt=_("It is read as survey weights, but may be a measurement."))
 
 
 def _number(reading: ColumnReading, company: Company) -> Proposal | None:
