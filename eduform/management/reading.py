@@ -67,7 +67,10 @@ class FileCommand(Command):
         )
         parser.add_argument("--qmatrix", type=Path, metavar="Q.csv", help="a row per question, a 0/1 column per skill")
 
-    def read(self, options: dict[str, Any], onto: Sequence[Question] | None = None) -> Reading:
+    def read(
+        self, options: dict[str, Any], onto: Sequence[Question] | None = None, also_used: Sequence[str] = ()
+    ) -> Reading:
+        """`also_used` names columns that the command reads by itself, and so are not said to be left out."""
         survey = find_survey(content := read_bytes(options["file"]), options)
         table = (survey and survey.responses) or read_table(
             content,
@@ -103,7 +106,8 @@ class FileCommand(Command):
         weighted = reading.responses().weights is not None  # A refusal is all that standard error gets.
         if options["weight"] and not weighted:
             raise InputError(f"--weight: no row has a number above 0 in “{options['weight']}”.")
-        for note in [*describe(reading), *doubts]:
+        used = {number for name in also_used for number in find_columns(table, name)}
+        for note in [*describe(reading, also_used=used), *doubts]:
             self.note(note)
         if weighted and not options["weight"]:
             self.note("--no-weights counts every row once.")

@@ -92,7 +92,7 @@ def test_other_rows_are_qualified(report, frame):
 
 
 def test_weights_that_the_fit_did_without_are_left_out_unless_asked_for(report, frame):
-    weighted = frame.assign(weight=np.tile([0, 1, 2, 3], 50))
+    weighted = frame.assign(weight=np.tile([0, 0.5, 2, 3], 50))
     assert report(of=weighted)["own_sample"]
     result = report("--weight", "weight", "--outcome", "grade", of=weighted)
     assert (result["own_sample"], result["rows"]) == (False, 149)
@@ -119,3 +119,11 @@ def test_labelled_numbers_are_categories_and_the_findings_are_printed(files, fra
     assert "the categories “First”, “Second”, “Third”" in notes.getvalue()
     assert "If -99 means no answer, give --missing=-99" in notes.getvalue()
     assert "There are 2 profiles" in out.getvalue()
+    assert "Left out" not in notes.getvalue()
+
+
+def test_the_weights_are_no_outcome(report, frame):
+    weighted = frame.assign(weight=np.tile([2.9, 3.4], 100))
+    with pytest.raises(CommandError, match="“weight” is read as the survey weights"):
+        report("--outcome", "weight", of=weighted.head(150))
+    assert "outcomes" in report("--outcome", "weight", of=weighted)["analyses"]

@@ -50,8 +50,15 @@ class Command(FileCommand):
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"]], filter(None, [options["model"], options["file"], options["compare"]]))
         model, rival = open_mixture(options["model"]), options["compare"] and open_mixture(options["compare"])
-        reading = self.read(options, onto=model.questions)
+        named = [*options["covariate"], *options["outcome"]]
+        reading = self.read(options, onto=model.questions, also_used=named)
         responses = self.weigh(model, reading.responses(), is_asked_for=bool(options["weight"]))
+        weights = None if responses.weights is None else reading.weight_column
+        if weights and weights in find_named(reading, named):
+            raise InputError(
+                f"“{weights.column.name}” is read as the survey weights, so it cannot be a covariate or an outcome "
+                "too. If it holds none, give --no-weights here and to `fit`."
+            )
         rows = np.ones(len(responses.answers), dtype=bool) if responses.weights is None else responses.weights > 0
         require_answers(solution := Solution(model, responses.taking(rows)))
         analyses = list_analyses(

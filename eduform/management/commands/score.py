@@ -29,7 +29,7 @@ class Command(FileCommand):
     def run(self, options: dict[str, Any]) -> dict[str, Any]:
         check_outputs([options["out"]], [options["model"], options["file"]])
         model = open_mixture(options["model"])
-        reading = self.read(options, onto=model.questions)
+        reading = self.read(options, onto=model.questions, also_used=[options["id"]] if options["id"] else [])
         keys, responses = _read_keys(reading, options["id"]), reading.responses()
         require_answers(counted := Solution(model, responses.weighed_in))
         lines = reading.table.lines[reading.kept].tolist()

@@ -1,6 +1,6 @@
 """Everything that a reading left out or reinterpreted, in words: for the preview and for standard error."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from ...schema.kinds import NUMBER, TICKS
 from ...schema.responses import usable_weights
@@ -10,8 +10,8 @@ from .reader import Reading
 from .readings import ColumnReading, listed
 
 
-def describe(reading: Reading) -> list[str]:
-    notes = [*reading.table.notes, *reading.remarks, *_describe_columns(reading)]
+def describe(reading: Reading, *, also_used: Container[int] = ()) -> list[str]:
+    notes = [*reading.table.notes, *reading.remarks, *_describe_columns(reading, also_used)]
     if reading.asked:
         notes += _describe_rows(reading)
     return notes
@@ -25,9 +25,9 @@ def describe_doubts(reading: Reading) -> list[str]:
     ]
 
 
-def _describe_columns(reading: Reading) -> Iterator[str]:
+def _describe_columns(reading: Reading, also_used: Container[int]) -> Iterator[str]:
     ignored: dict[str, list[str]] = {}
-    for each in reading.columns:
+    for each in (each for each in reading.columns if each.column.number not in also_used):
         if each.role == ColumnRole.IGNORE and not each.doubts and (each.column.header or each.seen.counts):
             ignored.setdefault(each.reason, []).append(each.column.name)
     for reason, names in ignored.items():
