@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils.translation import gettext as _
 
-from profiles.engine.core.arrays import Floats, Mask
+from profiles.engine.core.arrays import Floats, Ints, Mask
 from profiles.training import Training
 from questionnaires.filters import plain_text, plain_wording
 from questionnaires.schema.anonymising import SMALLEST_GROUP, safe_groups
@@ -49,13 +49,18 @@ def _offer(question: Question) -> OfferedVariable:
     return OfferedVariable(f"{plain_wording(question)} ({question.code})", (question,))
 
 
-def collect_variable(offered: OfferedVariable, training: Training, counted: Mask) -> Variable:
-    """For each of the training's rows; it is unknown for those that are not `counted`."""
+def collect_variable(
+    offered: OfferedVariable, training: Training, counted: Mask, profiles: Ints | None = None
+) -> Variable:
+    """For each of the training's rows; it is unknown for those that are not `counted`. An outcome is averaged over
+    the rows' `profiles`."""
     anonymous = [False] * len(training.samples) + [each.is_anonymous for each in training.rounds]
     found, start = list[Floats]([np.empty(0)]), 0
     for source, is_anonymous in zip(training.sources(offered.questions), anonymous, strict=True):
         rows = slice(start, start := start + len(source.answers))
         values = np.where(counted[rows], _read(offered, source), np.nan)
+        if is_anonymous and profiles is not None:
+            values = _without_small_profiles(values, profiles[rows])
         found.append(_without_few(offered, values) if is_anonymous else values)
     return Variable(offered.name, np.concatenate(found), offered.categories)
 
@@ -73,6 +78,11 @@ def _read(offered: OfferedVariable, source: Responses) -> Floats:
     if (column := source.texts.get(question.code)) is None:
         return np.full(len(source.answers), np.nan)
     return column_values(column)
+
+
+def _without_small_profiles(values: Floats, profiles: Ints) -> Floats:
+    safe = safe_groups(profiles[~np.isnan(values)].tolist())
+    return np.where(np.isin(profiles, list(safe)), values, np.nan)
 
 
 def _without_few(offered: OfferedVariable, values: Floats) -> Floats:

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from django.utils.translation import gettext as _
 
-from profiles.engine.core.arrays import Mask, Progress
+from profiles.engine.core.arrays import Ints, Mask, Progress
 from profiles.families.methods import RowOrigins
 from profiles.families.mixture import MixtureModel
 from profiles.models import Fit, FitAction, StoredModel
@@ -58,7 +58,8 @@ def build_report(questionnaire: Questionnaire, choices: ReportChoices, progress:
         other = Solution(rival_model, replace(answers, weights=responses.weights).taking(rows), rival.words)
     definition = questionnaire.definition
     covariates = _collect(offer_covariates(definition), choices.covariates, training, rows)
-    outcomes = _collect(offer_outcomes(definition), choices.outcomes, training, rows)
+    profiles = solution.mixture.posterior(model.encode(responses)).argmax(axis=1)
+    outcomes = _collect(offer_outcomes(definition), choices.outcomes, training, rows, profiles)
     analyses = list_analyses(
         solution,
         covariates=[each for each in covariates if each.varies],
@@ -102,11 +103,15 @@ def _as_fitted(responses: Responses, model: MixtureModel) -> Responses:
 
 
 def _collect(
-    offered: Mapping[str, OfferedVariable], codes: Sequence[str], training: Training, rows: Mask
+    offered: Mapping[str, OfferedVariable],
+    codes: Sequence[str],
+    training: Training,
+    rows: Mask,
+    profiles: Ints | None = None,
 ) -> list[Variable]:
     if gone := [code for code in codes if code not in offered]:
         raise InputError(_("The questionnaire no longer has %(code)s.") % {"code": gone[0]})
-    variables = [collect_variable(offered[code], training, rows) for code in codes]
+    variables = [collect_variable(offered[code], training, rows, profiles) for code in codes]
     return [replace(variable, values=variable.values[rows]) for variable in variables]
 
 
@@ -122,7 +127,10 @@ def _trace(stored: StoredModel, training: Training, responses: Responses, rows: 
             "left. Find profiles again for a report in which everything holds."
         )
     if any(each.is_anonymous and each.labels for each in training.rounds):
-        cautions.append("Anonymous rounds count as they were released: a rare background is withheld, and so unknown.")
+        cautions.append(
+            "Anonymous rounds count as they were released: a rare background is withheld, and so unknown. So are the "
+            "outcomes of a profile with fewer than five in such a round, and any from which they could be worked out."
+        )
         if any(0 < count < SMALLEST_GROUP for count in (origins.in_full, origins.adaptive)):
             origins = RowOrigins(origins.imported)
     return Provenance(

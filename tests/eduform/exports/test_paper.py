@@ -156,3 +156,14 @@ def test_an_anonymous_round_gives_nothing_of_fewer_than_five(school):
     assert collect_variable(offer_outcomes(definition)["k:marks"], training, everyone).known.sum() == 129
     training.rounds = [replace(each, is_anonymous=False) for each in training.rounds]
     assert np.nansum(collect_variable(offer_outcomes(definition)["hours"], training, everyone).values) == 21
+
+
+@pytest.mark.parametrize(("high", "is_shown"), [(4, False), (5, True)])
+def test_a_report_has_no_mean_of_fewer_than_five_anonymous_students(owner, school, high, is_shown):
+    round_ = factories.open_round(school, named=False)
+    for answer, hours in [("1", 10 + n % 3) for n in range(8)] + [("3", 775 + n) for n in range(high)]:
+        Student(round_).finish(lambda code, own=answer, hours=str(hours): {"a": own, "h": hours}.get(code[0], "1"))
+    factories.seal(round_)
+    html = make_report(owner, fit(school), outcomes=["hours"])
+    assert (f">{775 + (high - 1) / 2:.3f}<" in html) == is_shown
+    assert ("“Hours (hours)” is left out" in html) != is_shown
