@@ -68,6 +68,7 @@ def round_tabs(context: Context, round_: Round) -> dict[str, Any]:
         Tab(_("Students"), at("list_students"), round_.named),
         Tab(_("Marks"), at("show_marks"), round_.definition.has_marks),
         Tab(_("Compare"), at("compare_groups"), is_in_use=has_groups),
+        Tab(_("By profile"), at("show_members"), _may_have_profiles(round_), False),
         Tab(_("Change"), change, can_follow, False),
         Tab(_("Subscales"), at("show_subscales"), round_.definition.has_subscales, False),
         Tab(_("Wording"), at("show_wording"), is_in_use=False),
@@ -86,10 +87,15 @@ def sample_tabs(context: Context, sample: Sample) -> dict[str, Any]:
     tabs = [
         Tab(_("Results"), reverse("show_sample", args=[sample.pk])),
         Tab(_("Compare"), reverse("compare_sample", args=[sample.pk])),
+        Tab(_("By profile"), reverse("show_sample_members", args=[sample.pk]), _may_have_profiles(sample)),
         Tab(_("Subscales"), reverse("show_sample_subscales", args=[sample.pk]), sample.definition.has_subscales),
         Tab(_("Downloads"), reverse("list_downloads", args=["samples", sample.pk])),
     ]
     return _arrange(context, _("This sample"), tabs)
+
+
+def _may_have_profiles(source: Round | Sample) -> bool:
+    return any(part.modelled and not part.keyed for part in source.definition.parts)
 
 
 def _can_follow(questionnaire: Questionnaire) -> bool:
