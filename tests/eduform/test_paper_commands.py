@@ -91,6 +91,12 @@ def test_other_rows_are_qualified(report, frame):
     assert "it had 199 respondents, and these 119" in result["cautions"][1]
 
 
+def test_only_the_part_with_the_models_questions_says_who_was_asked_adaptively(report, frame):
+    own = {"a__order": " ".join(QUESTIONS), "a__adaptive": (np.arange(200) >= 150).astype(int)}
+    methods = report(of=frame.assign(origin="adaptive", b__order="b1 b2", b__adaptive=1, **own))["methods"]
+    assert "149 had the full form in EDUFORM and 50 had items chosen adaptively" in methods
+
+
 def test_weights_that_the_fit_did_without_are_left_out_unless_asked_for(report, frame):
     weighted = frame.assign(weight=np.tile([0, 0.5, 2, 3], 50))
     assert report(of=weighted)["own_sample"]

@@ -19,6 +19,7 @@ from profiles.families.mixture import MixtureModel
 from profiles.families.mixture_data import LARGEST_SEED
 from questionnaires.errors import InputError
 from questionnaires.reading.columns.reader import Reading, read_responses
+from questionnaires.reading.values import as_number
 from questionnaires.schema.responses import ORIGINS, Responses
 
 from ..base import bounded, check_outputs, write_bytes
@@ -70,7 +71,7 @@ class Command(FileCommand):
             seed=options["seed"],
             progress=self.progress("Analysing"),
         )
-        provenance = _trace(reading, reading.origins[rows][solution.counted], options)
+        provenance = _trace(reading, _read_part_origins(reading)[rows][solution.counted], options)
         write_bytes(options["out"], [write_report(solution, analyses, provenance).encode()])
         return {
             "version": find_version(),
@@ -116,6 +117,18 @@ def _solve_other(model: MixtureModel, path: Path, reading: Reading, responses: R
             raise InputError(f"{path}: {error}") from error
         responses = replace(own.taking(reading.kept), weights=responses.weights)
     return Solution(model, responses.taking(rows))
+
+
+def _read_part_origins(reading: Reading) -> np.ndarray:
+    """A download calls a row adaptive if any part was, and that need not be the one with the model's questions."""
+    table, origins, in_full = reading.table, reading.origins, []
+    codes = {each.column.header for each in reading.columns if each.question}
+    for order in (column for column in table.columns if column.header.endswith("__order")):
+        flags = table.named(order.header.removesuffix("order") + "adaptive")
+        if flags and any(codes.intersection(asked.split()) for asked in order.values):
+            in_full.append(flags.where(lambda flag: as_number(flag) == 0)[reading.kept])
+    is_other_part = (origins == ORIGINS.index("adaptive")) & (np.all(in_full, axis=0) if in_full else False)
+    return np.where(is_other_part, ORIGINS.index("full_form"), origins)
 
 
 def _trace(reading: Reading, origins: np.ndarray, options: dict[str, Any]) -> Provenance:
