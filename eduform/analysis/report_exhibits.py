@@ -13,7 +13,6 @@ from .exhibits import Diagram, Exhibit
 LONG_TABLE, PAGE_WIDTH, WRAPPED_WIDTH = 45, 132, 22
 # A longer table is folded away, and so is printed only if the reader opens it.
 LONGEST_SHOWN = 400
-P_VALUE = re.compile(r"(\w+_)?p(_\w+)?")
 
 
 def escape(text: str) -> str:
@@ -82,8 +81,6 @@ def _write_grid(table: Exhibit, cells: Sequence[Sequence[str]], columns: Sequenc
 
 def _spell(table: Exhibit, row: Sequence[str], column: int) -> str:
     text, quantity = escape(row[column]), table.columns[column]
-    if quantity.form and P_VALUE.fullmatch(quantity.name) and re.fullmatch(r"0\.0+", text):
-        return f"&lt; {text[:-1]}1"
     return f"−{text[1:]}" if quantity.form and text.startswith("-") else text
 
 

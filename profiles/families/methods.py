@@ -29,7 +29,7 @@ class RowOrigins:
         ways = [
             (self.imported, "came from imported data"),
             (self.in_full, "had the full form in EDUFORM"),
-            (self.adaptive, "had items chosen adaptively in EDUFORM"),
+            (self.adaptive, "had items chosen adaptively in EDUFORM, in one or more parts of the questionnaire"),
         ]
         said = [f"{count:,} {way}" for count, way in ways if count]
         return f"Of the respondents, {_join(said)}." if said else ""

@@ -12,10 +12,10 @@ from ..reading.rosters.entries import RosterReading, read_entries
 from ..reading.rosters.headings import heading_key
 from ..reading.rosters.layout import RosterLayout, propose_layout, rejoin_names
 from ..reading.rosters.rows import RosterRow, decode_list, is_workbook, read_text_rows, read_workbook_rows
+from ..schema.languages import ENGLISH_LANGUAGE_NAMES, OWN_LANGUAGE_NAMES
 
 # Those in which a list may name a language, beside the language itself.
 OFFICE_LANGUAGES = ("en", "fi", "sv", "de", "fr", "es")
-KNOWN_LANGUAGES = {code: str(info["name"]) for code, info in LANG_INFO.items() if "name" in info}
 
 
 @lru_cache(maxsize=1000)
@@ -24,17 +24,19 @@ def find_language(text: str) -> str:
     code = text.strip().lower().replace("_", "-")
     for each in (code, code.partition("-")[0] if len(code.partition("-")[2]) in (2, 3, 4) else ""):
         if each in LANG_INFO:
-            return each if each in KNOWN_LANGUAGES else LANG_INFO[each]["fallback"][0]
+            return each if each in ENGLISH_LANGUAGE_NAMES else LANG_INFO[each]["fallback"][0]
     return _by_name().get(heading_key(text)) or _by_name().get(heading_key(text.partition("(")[0]), "")
 
 
 @cache
 def _by_name() -> dict[str, str]:
     names = {"chinese": "zh-hans", "zh": "zh-hans", "castellano": "es"}
-    names |= {heading_key(str(LANG_INFO[code]["name_local"])): code for code in reversed(KNOWN_LANGUAGES)}
+    names |= {heading_key(name): code for code, name in reversed(OWN_LANGUAGE_NAMES.items())}
     for language in OFFICE_LANGUAGES:
         with translation.override(language):
-            names = {heading_key(translation.gettext(name)): code for code, name in KNOWN_LANGUAGES.items()} | names
+            names = {
+                heading_key(translation.gettext(name)): code for code, name in ENGLISH_LANGUAGE_NAMES.items()
+            } | names
     return names
 
 

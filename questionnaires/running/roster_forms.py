@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from ..authoring.forms import LinesField
 from ..models import Group, Participant, Questionnaire
-from ..participants.lists import KNOWN_LANGUAGES
 from ..reading.rosters.entries import LONGEST_TEXT
 from ..schema.definition import fold
+from ..schema.languages import ENGLISH_LANGUAGE_NAMES
 
 NO_GROUP, REMOVED = "none", "removed"
 Listed = TypeVar("Listed", bound=Model)
@@ -35,7 +35,7 @@ class ParticipantForm(forms.Form):
         super().__init__(data, initial=vars(person) if person else {})
         fields: Any = self.fields
         fields["group_id"].choices = [("", _("None")), *questionnaire.groups.values_list("pk", "name")]
-        languages = ({person.language: person.language} if person and person.language else {}) | KNOWN_LANGUAGES
+        languages = ({person.language: person.language} if person and person.language else {}) | ENGLISH_LANGUAGE_NAMES
         fields["language"].choices = [("", _("Not known")), *sorted(languages.items(), key=lambda each: each[1])]
         if person:
             fields["group_id"].help_text = _("Rounds that are closed keep the group that they had.")

@@ -151,7 +151,7 @@ def _weight_by_its_numbers(numbers: set[float]) -> Proposal:
         return _left_out(_("its whole numbers may be answers as well as survey weights"), is_sure=False)
     if min(numbers) <= 1 and median(numbers) < LARGEST_USUAL_WEIGHT:
         return Proposal(ColumnRole.WEIGHT)
-    return Proposal(ColumnRole.WEIGHT, doubt=_("It is read as survey weights, but may be a measurement."))
+    return _left_out(_("its numbers may be measurements as well as survey weights"), is_sure=False)
 
 
 def _number(reading: ColumnReading, company: Company) -> Proposal | None:

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from eduform.analysis.drawing import draw_panels
-from eduform.analysis.exhibits import Analysis, Diagram, Exhibit, Quantity, Series
+from eduform.analysis.exhibits import P_VALUE, Analysis, Diagram, Exhibit, Quantity, Series
 from eduform.analysis.report import Provenance, find_version, write_report
 from eduform.analysis.report_contents import list_analyses
 from eduform.analysis.solution import Solution
@@ -95,11 +95,11 @@ def test_one_profile_has_a_report():
 def test_wide_tables_go_on_and_long_ones_are_in_the_appendix(solution):
     columns = [Quantity("name", "Name"), *(Quantity(f"c{n}", f"Heading{n}", ".1f") for n in range(20))]
     wide = Exhibit("wide", "Wide", columns, [["only", *range(-100, -80)]])
-    long = Exhibit("long", "Long", [columns[0], Quantity("p", "p", ".3f")], [[f"r{n}", n / 1e4] for n in range(500)])
+    long = Exhibit("long", "Long", [columns[0], P_VALUE], [[f"r{n}", n / 1e4] for n in range(500)])
     html = write_report(solution, [Analysis("a", "A", tables=[long, wide])])
     assert re.findall(r"<b>(Table .*?)\.</b>", html) == ["Table 1", "Table 1, continued", "Table A1"]
     assert re.findall(r">−(\d+)\.0<", html) == [str(n) for n in range(100, 80, -1)]
-    assert (html.count(">only<"), html.count("&lt; 0.001"), "r499" in html) == (2, 5, True)
+    assert (html.count(">only<"), html.count("&lt; 0.001"), "r499" in html) == (2, 10, True)
 
 
 def marks_of(svg):

@@ -48,7 +48,7 @@ def labels(column):
         ("How many pets have you?", [1, 2, 3, 2], "question", "scale", False),
         ("v17", [n * 1.37 for n in range(40)], "question", "number", False),
         ("wt", [0.5, 1.25, 0.8], "weight", None, True),
-        ("weight", [2.9, 3.4, 4.1], "weight", None, False),
+        ("weight", [2.9, 3.4, 4.1], "ignore", None, False),
         ("weight", [0, 1], "ignore", None, False),
         ("Weight", range(1, 8), "ignore", None, False),
         ("case_weight", range(1, 8), "weight", None, True),
