@@ -27,7 +27,7 @@ def test_weights_are_shown_and_turned_off_and_on(site, new_page, viewport):
     sign_in(page, site)
     for address in (f"models/{model}/", f"samples/{sample}/compare/?by=sample:{sample - 1}", f"samples/{sample}/"):
         page.goto(f"{site.address}/{address}")
-        expect(page.get_by_text("design effect")).to_be_visible()
+        expect(page.locator(".notice", has_text="design effect")).to_be_visible()
         check_page(page)
     page.get_by_role("button", name="Turn the weights off").dblclick()
     expect(page.get_by_text("Its survey weights are turned off")).to_be_visible()
