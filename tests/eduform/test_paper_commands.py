@@ -129,7 +129,9 @@ def test_labelled_numbers_are_categories_and_the_findings_are_printed(files, fra
 
 
 def test_the_weights_are_no_outcome(report, frame):
-    weighted = frame.assign(weight=np.tile([2.9, 3.4], 100))
+    weighted = frame.assign(weight=np.tile([0.7, 1.3], 100))
     with pytest.raises(CommandError, match="“weight” is read as the survey weights"):
         report("--outcome", "weight", of=weighted.head(150))
     assert "outcomes" in report("--outcome", "weight", of=weighted)["analyses"]
+    measured = frame.assign(weight=np.tile([2.9, 3.4], 100))
+    assert "outcomes" in report("--outcome", "weight", of=measured.head(150))["analyses"]

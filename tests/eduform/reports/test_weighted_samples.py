@@ -116,7 +116,7 @@ def test_each_source_counts_for_its_own_respondents():
 
 
 def test_a_download_of_several_sources_is_read_back_with_nobody_lost(owner):
-    teacher, _sample = with_sample(owner, [SCALE], [["x", "weight"], ["Never", 1.5], ["Always", 4.5]])
+    teacher, _sample = with_sample(owner, [SCALE], [["x", "survey_weight"], ["Never", 1.5], ["Always", 4.5]])
     upload(owner, "x\nSometimes\nAlways\nNever\n", f"{teacher.home}import/").confirm()
     rows = teacher.download()
     Teacher.from_responses(owner, [list(rows[0]), *(list(row.values()) for row in rows)])
