@@ -13,9 +13,9 @@ from ..reading.rosters.entries import LONGEST_TEXT, group_key
 MOST_GROUPS = 2000
 
 
-def lock_roster(questionnaire_id: int) -> None:
+def lock_roster(questionnaire_id: int) -> Questionnaire:
     """Changes to its people, groups and seats take turns by this. It comes before a round's lock."""
-    Questionnaire.objects.select_for_update(no_key=True).only("pk").get(pk=questionnaire_id)
+    return Questionnaire.objects.select_for_update(no_key=True).only("pk").get(pk=questionnaire_id)
 
 
 def find_or_add_group(questionnaire: Questionnaire, name: str) -> Group:

@@ -26,7 +26,7 @@ def open_round(
     plan = _as_plan(questionnaire, names)
     with transaction.atomic():
         # Publishing takes the same lock, so no round is opened on a version whose keys have just been corrected.
-        locked = Questionnaire.objects.select_for_update(no_key=True).only("pk").get(pk=questionnaire.pk)
+        locked = lock_roster(questionnaire.pk)
         if locked.latest_version is None:
             raise InputError(_("Publish the questionnaire first."))
         zone = timezone.get_current_timezone_name()
