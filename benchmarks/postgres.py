@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
+
+from .ports import find_free_port
 
 
 def find_programs() -> Path | None:
@@ -45,8 +46,7 @@ class Server:
 @contextmanager
 def running_postgres() -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as name:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            server = Server(Path(name), free.getsockname()[1])
+        server = Server(Path(name), find_free_port())
         if not os.geteuid():
             shutil.chown(name, "nobody")
         server.run("initdb", "--username=eduform", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")

@@ -7,7 +7,6 @@ installed the environment, run from the repository's root: .venv/bin/python -m s
 import io
 import os
 import re
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +15,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageDraw
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from benchmarks.ports import find_free_port
 from benchmarks.site import Site
 from tests.browser.chromium import launch
 from tests.browser.site import running_demo
@@ -135,8 +135,7 @@ def shoot_teacher(browser: Browser, site: Site) -> None:
 @contextmanager
 def public_demo(folder: Path) -> Iterator[Site]:
     """Under a public URL the demo does not print its port, so one is chosen for it."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = find_free_port()
     with running_demo(folder, port=port, EDUFORM_PUBLIC_URL=PUBLIC_URL, DATABASE_URL="") as site:
         site.address = f"http://localhost:{port}"
         site.student_link = site.student_link.replace(PUBLIC_URL, site.address)

@@ -6,7 +6,6 @@ of its own gets `server.environment(public_url)`.
 
 import asyncio
 import re
-import socket
 import ssl
 import time
 from contextlib import contextmanager
@@ -15,6 +14,8 @@ from email import message_from_bytes, policy
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+
+from benchmarks.ports import find_free_port
 
 HOST, USER, PASSWORD = "127.0.0.1", "forms", "simulated-password"
 SENDER, PUBLIC_URL = "EDUFORM <forms@school.example>", "http://testserver"
@@ -112,8 +113,7 @@ def running_smtp(folder, scheme="smtp+starttls", *, is_trusted=True, name=HOST):
     """`name` is the host that its certificate is for."""
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     (authority if is_trusted else trustme.CA()).issue_cert(name).configure_cert(context)
-    with socket.create_server((HOST, 0)) as free:
-        port = free.getsockname()[1]
+    port = find_free_port()
     server = SmtpServer(scheme, port, folder / f"authority-{port}.pem")
     authority.cert_pem.write_to_path(server.authority_file)
     encryption = {

@@ -1,9 +1,8 @@
 """A teacher invites a class, mends a refused address, and a student comes by their link."""
 
-import socket
-
 from playwright.sync_api import expect
 
+from benchmarks.ports import find_free_port
 from benchmarks.site import command, running, shell
 from tests.browser.steps import PHONE, follow, sign_in, start
 from tests.smtp import running_smtp
@@ -23,8 +22,7 @@ def test_a_teacher_invites_a_group(new_page, tmp_path):
     folder = tmp_path / "site"
     command(folder, "migrate")
     round_path = shell(folder, SCHOOL)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = find_free_port()
     with (
         running_smtp(tmp_path) as smtp,
         running(folder, "serve", port=port, **smtp.environment(f"http://127.0.0.1:{port}")) as site,

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import socket
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
+from benchmarks.ports import find_free_port
 from benchmarks.site import command, running, shell
 from tests import factories
 from tests.browser.steps import PHONE, check_page, choose, follow, sign_in
@@ -72,8 +72,7 @@ def school(tmp_path):
     folder = tmp_path / "site"
     command(folder, "migrate")
     shell(folder, SEED)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = find_free_port()
     with (
         running_smtp(tmp_path) as smtp,
         running(folder, "serve", port=port, **smtp.environment(f"http://127.0.0.1:{port}")) as site,
